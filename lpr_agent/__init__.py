@@ -1,0 +1,1 @@
+"""A camera-only parking-patrol robot for ROS 2."""

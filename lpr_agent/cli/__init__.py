@@ -1,0 +1,1 @@
+"""The `lpr-agent` command, one file a subcommand."""

@@ -1,0 +1,39 @@
+"""Finds the subcommand, runs it, and turns failures into one line and an exit status."""
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from lpr_agent.errors import LprError
+
+# Each is a module here with add_arguments(parser) and run(arguments) -> exit status.
+COMMANDS = {
+    "race": "run one race in Gazebo",
+    "bench": "run many races and summarise them",
+    "read": "read the plates in images",
+    "eval": "measure a reader on a labelled folder",
+    "train": "train a network",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="lpr-agent", description="A camera-only parking-patrol robot for ROS 2.")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if words[:1] == [name]:  # importing only this command keeps start-up short
+            command = importlib.import_module(f"lpr_agent.cli.{name}")
+            command.add_arguments(subparser)
+    arguments = parser.parse_args(words)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that clean-up runs as for Ctrl-C
+    try:
+        return int(command.run(arguments))
+    except (LprError, OSError) as error:
+        print(f"lpr-agent: {error}", file=sys.stderr)
+        return getattr(error, "exit_status", 1)
+    except KeyboardInterrupt:
+        print("lpr-agent: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,86 @@
+"""Parameters, each written once: the declaration feeds ROS, validation and the reference page."""
+
+import dataclasses
+import difflib
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from lpr_agent.errors import LprError
+
+
+@dataclasses.dataclass(frozen=True)
+class Parameter:
+    default: Any
+    description: str
+    low: float | None = None
+    high: float | None = None
+    choices: Sequence[str] = ()
+    fixed_length: bool = True
+
+    def check(self, name: str, value: Any) -> Any:
+        """The value in the default's type, or an error that says what is wrong with it."""
+        if not isinstance(self.default, tuple):
+            return self._check_scalar(name, value, type(self.default))
+        if isinstance(value, str) or not isinstance(value, Sequence):
+            raise LprError(f"parameter {name} must be a list, not {value!r}")
+        if self.fixed_length and self.default and len(value) != len(self.default):
+            raise LprError(f"parameter {name} must have {len(self.default)} values, not {len(value)}")
+        kind = type(self.default[0]) if self.default else str
+        return tuple(self._check_scalar(name, item, kind) for item in value)
+
+    def _check_scalar(self, name: str, value: Any, kind: type) -> Any:
+        if kind is float and type(value) is int:
+            value = float(value)
+        if kind is int and type(value) is float and value.is_integer():
+            value = int(value)
+        if type(value) is not kind or (kind is float and not math.isfinite(value)):
+            wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[kind]
+            raise LprError(f"parameter {name} must be {wanted}, not {value!r}")
+        if self.low is not None and self.high is not None and not self.low <= value <= self.high:
+            raise LprError(f"parameter {name} must be from {self.low:g} to {self.high:g}, not {value:g}")
+        if self.choices and value not in self.choices:
+            raise LprError(f"parameter {name} must be one of {', '.join(self.choices)}, not {value!r}")
+        return value
+
+
+def parameter(default: Any, description: str, low: float | None = None, high: float | None = None, **more: Any) -> Any:
+    """A field of a Settings class. A tuple default makes a list; an empty one, a list of text."""
+    return dataclasses.field(default=default, metadata={"spec": Parameter(default, description, low, high, **more)})
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    """A frozen dataclass of `parameter` fields, and of other Settings, whose names become dotted prefixes."""
+
+    def parameters(self, prefix: str = "") -> Iterator[tuple[str, Parameter, Any]]:
+        """Each parameter's dotted name, declaration and value."""
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            if isinstance(value, Settings):
+                yield from value.parameters(f"{prefix}{field.name}.")
+            else:
+                yield prefix + field.name, field.metadata["spec"], value
+
+    def updated(self, values: Mapping[str, Any]) -> Self:
+        """A copy with the values, given by dotted name, checked and applied."""
+        specs = {name: spec for name, spec, _ in self.parameters()}
+        for name in values:
+            if name not in specs:
+                raise LprError(f"unknown parameter {name}{suggestion(name, list(specs))}")
+        return self._replaced({name: specs[name].check(name, value) for name, value in values.items()}, "")
+
+    def _replaced(self, values: Mapping[str, Any], prefix: str) -> Self:
+        changes: dict[str, Any] = {}
+        for field in dataclasses.fields(self):
+            value, name = getattr(self, field.name), prefix + field.name
+            changes[field.name] = (
+                value._replaced(values, f"{name}.") if isinstance(value, Settings) else values.get(name, value)
+            )
+        return dataclasses.replace(self, **changes)
+
+
+def suggestion(name: str, known: Sequence[str]) -> str:
+    """The tail of an error about a misspelt name."""
+    close = difflib.get_close_matches(name, known, n=1) or [full for full in known if full.endswith(f".{name}")]
+    return f" (did you mean {close[0]}?)" if close else ""

@@ -1,0 +1,1 @@
+"""Keras models, generated data and export. Nothing that a robot runs imports this."""

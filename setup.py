@@ -1,0 +1,46 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+PACKAGE = "lpr_agent"
+NODES = [
+    "camera_effects",
+    "hazard_detector",
+    "lane_driver",
+    "mission",
+    "plate_extractor",
+    "plate_reader",
+    "referee",
+    "safety_gate",
+    "traffic",
+]
+
+
+def shared(*folders: str) -> list[tuple[str, list[str]]]:
+    """Every file under the folders, bound for the same place under share/."""
+    files = sorted(path for folder in folders for path in Path(folder).rglob("*.*") if path.suffix != ".pyc")
+    return [(f"share/{PACKAGE}/{path.parent}", [str(path)]) for path in files if path.is_file()]
+
+
+setup(
+    name=PACKAGE,
+    version="0.1.0",
+    description="A camera-only parking-patrol robot for ROS 2, with the Gazebo competition that proves it",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
+    package_data={"": ["*.j2", "*.yaml"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
+        (f"share/{PACKAGE}", ["package.xml"]),
+        *shared("config", "launch", "models", "worlds"),
+    ],
+    install_requires=["jinja2", "jsonschema", "numpy", "onnxruntime", "pillow", "pyyaml", "rich", "shapely"],
+    extras_require={"train": ["keras", "tensorflow-cpu", "tf2onnx"], "test": ["pytest"]},
+    entry_points={
+        "console_scripts": [
+            f"lpr-agent = {PACKAGE}.cli.main:main",
+            *(f"{node} = {PACKAGE}.nodes.{node}:main" for node in NODES),
+        ]
+    },
+)
