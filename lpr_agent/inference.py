@@ -1,0 +1,33 @@
+"""Opens networks with ONNX Runtime."""
+
+from pathlib import Path
+
+import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as runtime_errors
+
+from lpr_agent.errors import LprError
+from lpr_agent.resources import share_dir
+
+
+def shipped_network(name: str) -> Path:
+    """The ONNX file of a network that comes with the package."""
+    return share_dir() / "models" / "networks" / f"{name}.onnx"
+
+
+def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
+    """A CPU session that uses that many threads, and none while it is idle."""
+    if not path.is_file():
+        raise LprError(f"no network at {path}")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+    except (
+        runtime_errors.Fail,
+        runtime_errors.InvalidArgument,
+        runtime_errors.InvalidGraph,
+        runtime_errors.InvalidProtobuf,
+    ) as error:
+        raise LprError(f"{path} is not an ONNX network that this ONNX Runtime can load") from error
