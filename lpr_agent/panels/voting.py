@@ -1,0 +1,110 @@
+"""Turns the reads of many frames into one verdict a bay.
+
+Frames taken from one place repeat one another's mistakes, so they are averaged into a single view. Only views of
+different sharpness add evidence, and each counts half as much as the next sharper one.
+"""
+
+import dataclasses
+
+import numpy as np
+
+from lpr_agent.panels.reading import PanelRead, best_text
+from lpr_agent.settings import Settings, parameter
+
+FLOOR = 1e-5  # no view can rule a character out altogether
+
+
+@dataclasses.dataclass(frozen=True)
+class VotingSettings(Settings):
+    min_confidence: float = parameter(0.99, "A plate less certain than this is withheld", 0.5, 1)
+    lone_confidence: float = parameter(0.999, "A read this certain needs no second read to support it", 0.5, 1)
+    min_bay_confidence: float = parameter(0.98, "Reads whose bay is less certain than this are dropped", 0.5, 1)
+    same_view: float = parameter(0.04, "Reads whose sharpness differs by less than this share are one view", 0.005, 1)
+
+
+@dataclasses.dataclass(frozen=True)
+class Verdict:
+    bay: int
+    text: str
+    confidence: float
+
+
+@dataclasses.dataclass(eq=False)
+class _View:
+    sharpness: float
+    total: np.ndarray  # the sum of its reads' probabilities
+    reads: int = 1
+
+
+@dataclasses.dataclass
+class _Ballot:
+    """What has been seen of one bay."""
+
+    views: list[_View] = dataclasses.field(default_factory=list)
+    texts: dict[str, int] = dataclasses.field(default_factory=dict)
+
+    def add(self, read: PanelRead, same_view: float) -> None:
+        self.texts[read.text] = self.texts.get(read.text, 0) + 1
+        nearest = min(self.views, key=lambda view: abs(view.sharpness - read.sharpness), default=None)
+        if nearest is not None and abs(nearest.sharpness - read.sharpness) <= same_view * read.sharpness:
+            nearest.total = nearest.total + read.probabilities
+            nearest.reads += 1
+        else:
+            self.views.append(_View(read.sharpness, read.probabilities))
+            self.views.sort(key=lambda view: -view.sharpness)
+
+    def pooled(self) -> np.ndarray:
+        """Each character's probabilities, given every view."""
+        means = np.array([view.total / view.reads for view in self.views])
+        unreadable = np.maximum(1 - means.sum(axis=2, keepdims=True), 0)
+        weights = 0.5 ** np.arange(len(means))
+        odds = np.exp(np.tensordot(weights, np.log(np.concatenate([means, unreadable], axis=2) + FLOOR), axes=1))
+        odds = np.maximum(odds - FLOOR ** weights.sum(), 0)  # so that a lone view comes out as it went in
+        return (odds / odds.sum(axis=1, keepdims=True))[:, :-1]
+
+    def support(self, text: str) -> int:
+        """The number of reads that could be of that plate."""
+        return sum(count for other, count in self.texts.items() if _alike(text, other))
+
+
+class PlateVoter:
+    def __init__(self, settings: VotingSettings | None = None) -> None:
+        self.settings = settings or VotingSettings()
+        self.verdicts: dict[int, Verdict] = {}
+        self._ballots: dict[int, _Ballot] = {}
+
+    def reset(self) -> None:
+        self.verdicts.clear()
+        self._ballots.clear()
+
+    def update(self, read: PanelRead) -> Verdict | None:
+        """The bay's verdict if this read has settled or changed its text, else None."""
+        if read.bay is None or not self._admits(read):
+            return None
+        ballot = self._ballots.setdefault(read.bay, _Ballot())
+        ballot.add(read, self.settings.same_view)
+        verdict = Verdict(read.bay, *best_text(ballot.pooled()))
+        standing = self.verdicts.get(read.bay)
+        if verdict.confidence < self.settings.min_confidence:
+            return None
+        # One read may carry another car's plate under a misread bay, so it can never overturn a verdict alone.
+        sure_and_first = standing is None and read.confidence >= self.settings.lone_confidence
+        if ballot.support(verdict.text) < 2 and not sure_and_first:
+            return None
+        self.verdicts[read.bay] = verdict
+        return None if standing is not None and standing.text == verdict.text else verdict
+
+    def _admits(self, read: PanelRead) -> bool:
+        if not read.legible or read.bay_confidence < self.settings.min_bay_confidence:
+            return False
+        if not any(verdict.text == read.text and bay != read.bay for bay, verdict in self.verdicts.items()):
+            return True
+        # Another bay's plate: a misread bay is far likelier than twin plates, unless the read is beyond doubt.
+        standing = next((verdict for bay, verdict in self.verdicts.items() if bay == read.bay), None)
+        contradicts = standing is not None and not _alike(standing.text, read.text)
+        return read.confidence >= self.settings.lone_confidence and not contradicts
+
+
+def _alike(first: str, second: str) -> bool:
+    """Whether the texts share half their characters, as two random plates do once in 37 times."""
+    return sum(a == b for a, b in zip(first, second, strict=True)) >= 2
