@@ -13,7 +13,7 @@ from lpr_agent.errors import LprError, UsageError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     networks = parser.add_subparsers(dest="network", required=True, metavar="NETWORK")
     characters = _add_network(networks, "characters", "the course panels' character reader", _train_characters)
-    characters.add_argument("--panels", type=_at_least(1), default=200_000, help="panels to generate (%(default)s)")
+    characters.add_argument("--panels", type=_at_least(1), default=130_000, help="panels to generate (%(default)s)")
     characters.add_argument("--epochs", type=_at_least(1), default=5, help="passes over them (%(default)s)")
 
 
@@ -29,6 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not os.access(arguments.out, os.W_OK):  # say so now, not after the training
         raise LprError(f"cannot write to {arguments.out}")
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # a fifth faster, and off by default on some processors
     arguments.trainer(stem, arguments)
     return 0
 

@@ -1,11 +1,12 @@
 """Finds the upright edges of blue shapes. A panel lies between two that face each other."""
 
 import dataclasses
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-MAX_LEAN = 0.7  # pixels across for each pixel down: 35 degrees
+MAX_LEAN = 0.9  # pixels across for each pixel down: 42 degrees
 REACH = 4  # mask pixels searched on each side of an edge for its true place
 
 
@@ -17,11 +18,11 @@ class Edge:
     bottom: np.ndarray
     facing: int  # +1 when what is not blue lies to its right, -1 to its left
 
-    @property
+    @cached_property
     def height(self) -> float:
         return float(self.bottom[1] - self.top[1])
 
-    @property
+    @cached_property
     def x(self) -> float:
         return float(self.top[0] + self.bottom[0]) / 2
 

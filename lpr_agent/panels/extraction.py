@@ -13,6 +13,7 @@ from lpr_agent.panels.warp import rectify
 from lpr_agent.settings import Settings, parameter
 
 MIN_ASPECT, MAX_ASPECT = 0.25, 2.2  # width over height: 0.75 head on, and more near a wide lens's edge
+GLANCE_ROWS = 6
 MAX_CANDIDATES = 12  # bounds the time spent on a frame full of blue clutter
 
 
@@ -60,10 +61,20 @@ class PanelExtractor:
     def blue_mask(self, rgb: np.ndarray) -> np.ndarray:
         """The cars' blue in the thinned frame."""
         step = self._step(rgb)
-        thinned = cv2.resize(rgb, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_NEAREST)
-        mask = cv2.inRange(cv2.cvtColor(thinned, cv2.COLOR_RGB2HSV), self.settings.blue_low, self.settings.blue_high)
-        # Strips are tall. Noise, small characters and the sliver of roof above a panel are not.
-        return cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((5, 1), np.uint8))
+        mask = np.zeros((rgb.shape[0] // step, rgb.shape[1] // step), np.uint8)
+        # Cars fill few of the rows, and a glance at one pixel in twelve tells which.
+        glance = self._blue(rgb, mask.shape[1] // 2 + 1, mask.shape[0] // GLANCE_ROWS + 1)
+        rows = np.flatnonzero((glance[1:] & glance[:-1]).any(axis=1)) * len(mask) / len(glance)
+        if len(rows):
+            top, bottom = max(int(rows[0]) - 2 * GLANCE_ROWS, 0), min(int(rows[-1]) + 3 * GLANCE_ROWS, len(mask))
+            band = self._blue(rgb[top * step : bottom * step, : mask.shape[1] * step], mask.shape[1], bottom - top)
+            # Strips are tall. Noise, small characters and the sliver of roof above a panel are not.
+            mask[top:bottom] = cv2.morphologyEx(cv2.medianBlur(band, 3), cv2.MORPH_OPEN, np.ones((5, 1), np.uint8))
+        return mask
+
+    def _blue(self, rgb: np.ndarray, columns: int, rows: int) -> np.ndarray:
+        hsv = cv2.cvtColor(cv2.resize(rgb, (columns, rows), interpolation=cv2.INTER_NEAREST), cv2.COLOR_RGB2HSV)
+        return cv2.inRange(hsv, self.settings.blue_low, self.settings.blue_high)
 
     def _step(self, rgb: np.ndarray) -> int:
         return max(1, min(round(rgb.shape[1] / self.settings.mask_width), rgb.shape[0]))

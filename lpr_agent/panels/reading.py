@@ -17,6 +17,8 @@ from lpr_agent.settings import Settings, parameter
 
 LABEL_LETTER = (slice(48, 80), slice(3, 50))  # the P, which is the same on every panel
 STRIP_INK_CONTRAST = 2.0
+# Rows of the texture that a strip may show: the plate, its characters alone, or the plate with a wide margin.
+STRIP_ROWS = ((layout.PLATE_TOP, layout.PLATE_BOTTOM), (1325, 1495), (1160, 1640))
 
 # For each crop (two letters, two digits, the bay), the classes that it can be.
 ALLOWED = np.array(
@@ -76,16 +78,12 @@ class PanelReader:
     def read_strip(self, strip: np.ndarray) -> PanelRead:
         """Reads an image of the plate alone, of any size and cropped roughly."""
         check_rgb(strip)
-        height, width = strip.shape[:2]
-        # The corners of the panel that this plate would be part of.
-        rows = np.array([0, layout.TEXTURE_HEIGHT]) - layout.PLATE_TOP
-        top, bottom = rows * height / (layout.PLATE_BOTTOM - layout.PLATE_TOP)
-        rough = np.array([(0, top), (width, top), (width, bottom), (0, bottom)])
-        paper = np.median(strip.reshape(-1, 3), axis=0).tolist()
-        padded = cv2.copyMakeBorder(strip, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=paper)
-        corners = align(padded, rough + 1, STRIP_INK_CONTRAST, open_left=True, open_right=True)
-        panel = rectify(strip, rough if corners is None else corners - 1)
-        return self._result(self._classify(crops.text_crops(panel)), None, 1.0, 0.0)
+        reads = []
+        for rows in STRIP_ROWS:
+            reads.append(self._result(self._classify(crops.text_crops(_as_panel(strip, rows))), None, 1.0, 0.0))
+            if reads[-1].confidence > 0.9:
+                break
+        return max(reads, key=lambda read: read.confidence)
 
     def _classify(self, images: list[np.ndarray]) -> np.ndarray:
         (logits,) = self._session.run(None, {self._input: crops.standardise(np.stack(images))})
@@ -97,6 +95,17 @@ class PanelReader:
         text, text_confidence = best_text(probabilities)
         legible = text_confidence * bay_confidence >= self.settings.min_confidence
         return PanelRead(bay, text, text_confidence, bay_confidence, probabilities, sharpness, legible)
+
+
+def _as_panel(strip: np.ndarray, rows: tuple[int, int]) -> np.ndarray:
+    """A rectified panel with the strip in its plate's place, given the rows of the texture that the strip shows."""
+    height, width = strip.shape[:2]
+    top, bottom = 1 + (np.array([0, layout.TEXTURE_HEIGHT]) - rows[0]) * height / (rows[1] - rows[0])
+    rough = np.array([(0, top), (width, top), (width, bottom), (0, bottom)])
+    paper = np.percentile(strip.reshape(-1, 3), 70, axis=0).tolist()
+    padded = cv2.copyMakeBorder(strip, 1, 1, 0, 0, cv2.BORDER_CONSTANT, value=paper)
+    corners = align(padded, rough, STRIP_INK_CONTRAST, open_left=True, open_right=True)
+    return rectify(padded, rough if corners is None else corners)
 
 
 def _load_temperature(path: Path) -> float:
@@ -114,6 +123,6 @@ def _load_temperature(path: Path) -> float:
 
 def _sharpness(panel: np.ndarray) -> float:
     """The steepness of the label's strokes, relative to their contrast."""
-    letter = cv2.GaussianBlur(panel[LABEL_LETTER].sum(axis=2, dtype=np.float32), (3, 3), 0)
+    letter = cv2.GaussianBlur(cv2.cvtColor(panel[LABEL_LETTER].astype(np.float32), cv2.COLOR_RGB2GRAY), (3, 3), 0)
     steps = np.square(np.diff(letter, axis=0)).mean() + np.square(np.diff(letter, axis=1)).mean()
-    return float(np.sqrt(steps / (letter.var() + 1)))
+    return float(np.sqrt(steps / (letter.var() + 0.1)))

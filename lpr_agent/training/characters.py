@@ -1,7 +1,7 @@
 """Trains the character network from scratch on generated crops."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import keras
@@ -45,11 +45,11 @@ def train(stem: Path, panels: int, epochs: int, seed: int, report: Callable[[str
         keras.optimizers.AdamW(rate, weight_decay=0.03), keras.losses.SparseCategoricalCrossentropy(from_logits=True)
     )
     report(f"training on {len(labels)} crops")
-    progress = keras.callbacks.LambdaCallback(
-        on_epoch_end=lambda epoch, logs: report(f"epoch {epoch + 1} of {epochs}: loss {logs['loss']:.4f}")
-    )
-    batches = _batches(images, labels, rng)
-    trainee.fit(batches, steps_per_epoch=steps, epochs=epochs, shuffle=False, callbacks=[progress], verbose=0)
+    for epoch in range(epochs):
+        for batch in np.resize(rng.permutation(len(labels)), (steps, BATCH)):
+            loss = trainee.train_on_batch(crops.standardise(images[batch]), labels[batch])
+        report(f"epoch {epoch + 1} of {epochs}: loss {loss:.4f}")
+        trainee.reset_metrics()
 
     network = build_network()  # a copy without the optimiser's state, which would triple the file
     network.set_weights(trainee.get_weights())
@@ -73,9 +73,3 @@ def fit_temperature(logits: np.ndarray, labels: np.ndarray) -> float:
         return float((np.logaddexp.reduce(scaled, axis=1) - scaled[np.arange(len(labels)), labels]).mean())
 
     return round(float(min(np.geomspace(0.5, 4, 61), key=loss)), 3)
-
-
-def _batches(images: np.ndarray, labels: np.ndarray, rng: np.random.Generator) -> Iterator[tuple[np.ndarray, ...]]:
-    while True:
-        for batch in np.resize(rng.permutation(len(labels)), (math.ceil(len(labels) / BATCH), BATCH)):
-            yield crops.standardise(images[batch]), labels[batch]

@@ -15,7 +15,7 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
 
 def random_corners(rng: np.random.Generator, width: float) -> np.ndarray:
     """A panel's outline from an oblique, slightly rolled view. A wide lens stretches it near the frame's edge."""
-    height = width * log_uniform(rng, 0.85, 2.2)
+    height = width * log_uniform(rng, 0.7, 2.2)
     left, right = height * (1 + np.array([1, -1]) * rng.normal(0, 0.04))
     corners = np.array([(0, 0), (width, 0), (width, right), (0, left)])
     if rng.random() < 0.3:
@@ -31,7 +31,7 @@ def project(rng: np.random.Generator, texture: np.ndarray, corners: np.ndarray) 
     full_size = np.array([layout.TEXTURE_WIDTH, layout.TEXTURE_HEIGHT])
     levels = np.log2(full_size / np.ptp(corners, axis=0))
     isotropy = np.clip(rng.uniform(-0.8, 1.5), 0, 1)
-    levels += isotropy * (levels.max() - levels) + rng.normal(-0.15, 0.25)
+    levels += isotropy * (levels.max() - levels) + rng.normal(-0.1, 0.25)
     grid = rng.random() if rng.random() < 0.5 else 0.0  # some renderers first rescale the texture
     finer = np.floor(levels - grid) + grid
     size = tuple(int(extent) + MARGIN for extent in corners.max(axis=0))

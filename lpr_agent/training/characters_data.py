@@ -51,7 +51,7 @@ def _examples(rng: np.random.Generator) -> list[Example]:
     elif mishap < 0.17:
         texture = _clutter(rng, SMALL_SIZE)
         classes = dict.fromkeys(classes, crops.UNREADABLE)
-    corners = random_corners(rng, log_uniform(rng, 24, 80) if rng.random() < 0.6 else log_uniform(rng, 45, 170))
+    corners = random_corners(rng, log_uniform(rng, 27, 80) if rng.random() < 0.6 else log_uniform(rng, 45, 170))
     panel = rectify(expose(rng, project(rng, texture, corners)), to_frame(PANEL_CORNERS + error, corners))
     cut = [*(panel[crops.PLATE_ROWS, columns] for columns in crops.SLOT_COLUMNS), crops.bay_crop(panel)]
     return [(cut[slot], label) for slot, label in classes.items()]
@@ -93,7 +93,8 @@ def _occlude(rng: np.random.Generator, texture: np.ndarray, classes: dict[int, i
     width, height = SMALL_SIZE
     left = int(rng.integers(-40, width - 5))
     right = max(left, 0) + int(log_uniform(rng, 5, 100))
-    top = int(rng.choice([0, rng.integers(90, 180)]))
+    top = int(rng.choice([0, int(rng.integers(90, 180))]))
+    before = texture.copy()
     area = texture[top:height, max(left, 0) : right]
     kind = rng.random()
     if kind < 0.15 and left > 0:  # beyond the frame's edge, where the warp repeats the last pixel
@@ -102,12 +103,14 @@ def _occlude(rng: np.random.Generator, texture: np.ndarray, classes: dict[int, i
         area[:] = area[:, -1:].copy()
     else:
         area[:] = _clutter(rng, area.shape[1::-1])
+    change = cv2.absdiff(before, texture).max(axis=2)
     kept = {}
     for slot, label in classes.items():
         ink_left, ink_top, ink_right, ink_bottom = INK_BOXES[slot]
         across = max(min(right, ink_right) - max(left, ink_left), 0) / (ink_right - ink_left)
         hidden = across * np.clip((ink_bottom - top) / (ink_bottom - ink_top), 0, 1)
-        if hidden == 0 or hidden > 0.15:
+        shows = change[ink_top:ink_bottom, ink_left:ink_right].mean() > 12  # grey over grey cannot be seen
+        if hidden == 0 or (hidden > 0.15 and shows):
             kept[slot] = crops.UNREADABLE if hidden else label
     return kept
 
