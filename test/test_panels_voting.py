@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 
@@ -30,8 +32,18 @@ def test_doubtful_views_that_agree_add_up():
     assert announced(voter, read("AB12", 0.97, 0.42)) == [(1, "AB12")]
 
 
+def test_blurry_views_settle_nothing_however_sure():
+    assert announced(PlateVoter(), *(read("AB12", 0.9999, sharpness) for sharpness in (0.3, 0.34, 0.38))) == []
+
+
+def test_a_label_read_on_the_approach_confirms_the_bay():
+    good, far = read("AB12", 0.995, 0.5), dataclasses.replace(read("ZZ99", 0.6, 0.3), legible=False)
+    assert announced(PlateVoter(), far, good) == [(1, "AB12")]
+    assert announced(PlateVoter(), dataclasses.replace(far, bay=7), good) == []
+
+
 def test_views_that_disagree_are_withheld():
-    assert announced(PlateVoter(), read("KB12", 0.995, 0.4), read("XB12", 0.97, 0.45, rival="K")) == []
+    assert announced(PlateVoter(), read("KB12", 0.995, 0.45), read("XB12", 0.97, 0.5, rival="K")) == []
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -39,12 +51,12 @@ def test_standing_still_adds_no_certainty(seed):
     rng = np.random.default_rng(seed)
     chances = 1 / (1 + np.exp(-rng.normal(2.5, 1, 300)))  # about 0.9, and now and then above 0.99
     voter = PlateVoter()
-    assert announced(voter, *(read("KB12", chance, rng.normal(0.35, 0.003)) for chance in chances)) == []
+    assert announced(voter, *(read("KB12", chance, rng.normal(0.43, 0.003)) for chance in chances)) == []
     assert announced(voter, read("XB12", 0.9999, 0.5, rival="K")) == [(1, "XB12")]
 
 
 def test_a_sharper_view_replaces_a_wrong_verdict():
-    far = [read("KB12", 0.995, 0.35)] * 100
+    far = [read("KB12", 0.995, 0.43)] * 100
     assert announced(PlateVoter(), *far, read("XB12", 0.9999, 0.5, rival="K")) == [(1, "KB12"), (1, "XB12")]
 
 
@@ -62,7 +74,7 @@ def test_doubtful_bays_and_bare_plates_are_not_filed():
 def test_one_misread_bay_overturns_nothing(seed):
     rng = np.random.default_rng(seed)
     voter = PlateVoter()
-    voter.update(read("AB12", 0.9995, 0.4))
+    voter.update(read("AB12", 0.9995, 0.45))
     stranger = f"C{random_plate(rng)[1]}3{rng.integers(10)}"
     assert announced(voter, read(stranger, 1.0, rng.uniform(0.3, 0.6))) == []
     assert voter.verdicts[1].text == "AB12"
@@ -70,7 +82,7 @@ def test_one_misread_bay_overturns_nothing(seed):
 
 def test_a_known_plate_is_not_filed_under_a_second_bay():
     voter = PlateVoter()
-    announced(voter, read("AB12", 0.9999, 0.5, bay=3), read("CD34", 0.9999, 0.4, bay=8))
+    announced(voter, read("AB12", 0.9999, 0.5, bay=3), read("CD34", 0.9999, 0.45, bay=8))
     assert announced(voter, *[read("AB12", 0.9999, 0.5, bay=9, bay_confidence=0.99)] * 20) == []
     assert announced(voter, *[read("AB12", 0.9999, 0.55, bay=8)] * 20) == []
 
@@ -85,4 +97,4 @@ def test_reset_forgets_everything():
     voter.update(read("AB12", 0.9999, 0.5))
     voter.reset()
     assert voter.verdicts == {}
-    assert announced(voter, read("CD34", 0.9999, 0.3)) == [(1, "CD34")]
+    assert announced(voter, read("CD34", 0.9999, 0.45)) == [(1, "CD34")]

@@ -13,8 +13,8 @@ from lpr_agent.errors import LprError, UsageError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     networks = parser.add_subparsers(dest="network", required=True, metavar="NETWORK")
     characters = _add_network(networks, "characters", "the course panels' character reader", _train_characters)
-    characters.add_argument("--panels", type=_at_least(1), default=130_000, help="panels to generate (%(default)s)")
-    characters.add_argument("--epochs", type=_at_least(1), default=5, help="passes over them (%(default)s)")
+    characters.add_argument("--panels", type=_at_least(1), default=120_000, help="panels to generate (%(default)s)")
+    characters.add_argument("--epochs", type=_at_least(1), default=4, help="passes over them (%(default)s)")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -1,7 +1,7 @@
 """Corrects a panel's rough corners so that the plate's blue characters land where the crops expect them.
 
 The blue strips cannot give the corners alone: the panel stands off the car's face, so from close by it hangs
-below them, and one strip may be out of view.
+below them; a car behind lengthens them; and one may be out of view.
 """
 
 import dataclasses
@@ -15,6 +15,8 @@ from lpr_agent.panels.warp import PANEL_CORNERS, homography, to_frame
 
 SEARCH_TOP = 72  # rectified rows above this hold no plate
 STRIP_MARGIN = 7  # rectified columns into which a strip's blue may bleed
+TOP_REACH = 14  # the top is sought from this many rectified rows above the rough one to twice as many below
+MARGIN_COLUMN = 6
 MAX_INK_HEIGHT = 3 * layout.INK_HEIGHT
 
 
@@ -32,7 +34,7 @@ def align(
     rgb: np.ndarray, corners: np.ndarray, min_contrast: float, open_left: bool = False, open_right: bool = False
 ) -> np.ndarray | None:
     """The corrected corners, or None if they hold no line of blue ink. An open side's place was only a guess."""
-    for _ in range(2 if open_left or open_right else 1):
+    for last_round in (False, True) if open_left or open_right else (True,):
         ink = _find_ink(rgb, corners, min_contrast, open_left, open_right)
         if ink is None:
             return None
@@ -42,9 +44,20 @@ def align(
         left = seen[0] - wanted[0] * scale
         right = left + layout.PANEL_WIDTH * scale
         middle, tilt = (ink.letters_row + ink.digits_row) / 2, ink.digits_row - ink.letters_row
-        left_bottom, right_bottom = np.array([middle - tilt, middle + tilt]) * layout.PANEL_HEIGHT / layout.INK_MIDDLE
-        corners = to_frame(np.array([(left, 0), (right, 0), (right, right_bottom), (left, left_bottom)]), corners)
+        top = _find_top(rgb, corners) if last_round else np.zeros(2)
+        bottom = top + (np.array([middle - tilt, middle + tilt]) - top) * layout.PANEL_HEIGHT / layout.INK_MIDDLE
+        corners = to_frame(np.array([(left, top[0]), (right, top[1]), (right, bottom[1]), (left, bottom[0])]), corners)
     return corners if cv2.isContourConvex(corners) else None
+
+
+def _find_top(rgb: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    """The rectified rows at which the panel's blank left and right margins end, or 0 where no end shows."""
+    matrix = homography(corners, PANEL_CORNERS + np.array([0, TOP_REACH]))
+    area = cv2.warpPerspective(rgb, matrix, (layout.PANEL_WIDTH, 3 * TOP_REACH), borderMode=cv2.BORDER_REPLICATE)
+    margins = cv2.blur(area, (5, 1))[::-1, [MARGIN_COLUMN, -MARGIN_COLUMN - 1]].astype(np.float32)  # going up
+    paper = margins[:6].sum(axis=0) / 6
+    differs = np.abs(margins - paper).max(axis=2) > 0.2 * paper.max(axis=1) + 3
+    return np.where(differs.any(axis=0), 2 * TOP_REACH - differs.argmax(axis=0), 0)
 
 
 def _find_ink(

@@ -101,11 +101,12 @@ def _as_panel(strip: np.ndarray, rows: tuple[int, int]) -> np.ndarray:
     """A rectified panel with the strip in its plate's place, given the rows of the texture that the strip shows."""
     height, width = strip.shape[:2]
     top, bottom = 1 + (np.array([0, layout.TEXTURE_HEIGHT]) - rows[0]) * height / (rows[1] - rows[0])
-    rough = np.array([(0, top), (width, top), (width, bottom), (0, bottom)])
+    rough = np.array([(1, top), (width + 1, top), (width + 1, bottom), (1, bottom)])
     paper = np.percentile(strip.reshape(-1, 3), 70, axis=0).tolist()
-    padded = cv2.copyMakeBorder(strip, 1, 1, 0, 0, cv2.BORDER_CONSTANT, value=paper)
+    padded = cv2.copyMakeBorder(strip, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=paper)
     corners = align(padded, rough, STRIP_INK_CONTRAST, open_left=True, open_right=True)
-    return rectify(padded, rough if corners is None else corners)
+    # With no paper at its sides, a character that is cut off smears and is not taken for another.
+    return rectify(padded[:, 1:-1], (rough if corners is None else corners) - (1, 0))
 
 
 def _load_temperature(path: Path) -> float:

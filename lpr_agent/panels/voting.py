@@ -5,6 +5,7 @@ different sharpness add evidence, and each counts half as much as the next sharp
 """
 
 import dataclasses
+from collections import deque
 
 import numpy as np
 
@@ -12,13 +13,15 @@ from lpr_agent.panels.reading import PanelRead, best_text
 from lpr_agent.settings import Settings, parameter
 
 FLOOR = 1e-5  # no view can rule a character out altogether
+RECENT_READS = 3  # a frame may hold other panels too
 
 
 @dataclasses.dataclass(frozen=True)
 class VotingSettings(Settings):
     min_confidence: float = parameter(0.99, "A plate less certain than this is withheld", 0.5, 1)
-    lone_confidence: float = parameter(0.999, "A read this certain needs no second read to support it", 0.5, 1)
+    lone_confidence: float = parameter(0.999, "A read this certain needs no other to confirm its bay", 0.5, 1)
     min_bay_confidence: float = parameter(0.98, "Reads whose bay is less certain than this are dropped", 0.5, 1)
+    min_sharpness: float = parameter(0.41, "Blurrier views add evidence, but settle nothing by themselves", 0, 1)
     same_view: float = parameter(0.04, "Reads whose sharpness differs by less than this share are one view", 0.005, 1)
 
 
@@ -72,37 +75,40 @@ class PlateVoter:
         self.settings = settings or VotingSettings()
         self.verdicts: dict[int, Verdict] = {}
         self._ballots: dict[int, _Ballot] = {}
+        self._recent_bays: deque[int] = deque(maxlen=RECENT_READS)
 
     def reset(self) -> None:
         self.verdicts.clear()
         self._ballots.clear()
+        self._recent_bays.clear()
 
     def update(self, read: PanelRead) -> Verdict | None:
         """The bay's verdict if this read has settled or changed its text, else None."""
-        if read.bay is None or not self._admits(read):
+        if read.bay is None or read.bay_confidence < self.settings.min_bay_confidence:
+            return None
+        # The label is legible from much farther than the plate, so the approach has usually confirmed it.
+        bay_confirmed = read.bay in self._recent_bays or read.confidence >= self.settings.lone_confidence
+        self._recent_bays.append(read.bay)
+        if not read.legible or self._belongs_elsewhere(read.bay, read):
             return None
         ballot = self._ballots.setdefault(read.bay, _Ballot())
         ballot.add(read, self.settings.same_view)
         verdict = Verdict(read.bay, *best_text(ballot.pooled()))
         standing = self.verdicts.get(read.bay)
-        if verdict.confidence < self.settings.min_confidence:
+        if verdict.confidence < self.settings.min_confidence or ballot.views[0].sharpness < self.settings.min_sharpness:
             return None
         # One read may carry another car's plate under a misread bay, so it can never overturn a verdict alone.
-        sure_and_first = standing is None and read.confidence >= self.settings.lone_confidence
-        if ballot.support(verdict.text) < 2 and not sure_and_first:
+        if ballot.support(verdict.text) < 2 and not (standing is None and bay_confirmed):
             return None
         self.verdicts[read.bay] = verdict
         return None if standing is not None and standing.text == verdict.text else verdict
 
-    def _admits(self, read: PanelRead) -> bool:
-        if not read.legible or read.bay_confidence < self.settings.min_bay_confidence:
+    def _belongs_elsewhere(self, bay: int, read: PanelRead) -> bool:
+        """Whether this is another bay's plate. A misread bay is likelier than twins, unless beyond doubt."""
+        if not any(verdict.text == read.text and verdict.bay != bay for verdict in self.verdicts.values()):
             return False
-        if not any(verdict.text == read.text and bay != read.bay for bay, verdict in self.verdicts.items()):
-            return True
-        # Another bay's plate: a misread bay is far likelier than twin plates, unless the read is beyond doubt.
-        standing = next((verdict for bay, verdict in self.verdicts.items() if bay == read.bay), None)
-        contradicts = standing is not None and not _alike(standing.text, read.text)
-        return read.confidence >= self.settings.lone_confidence and not contradicts
+        contradicts = bay in self.verdicts and not _alike(self.verdicts[bay].text, read.text)
+        return contradicts or read.confidence < self.settings.lone_confidence
 
 
 def _alike(first: str, second: str) -> bool:

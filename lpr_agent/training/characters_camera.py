@@ -6,6 +6,7 @@ import numpy as np
 from lpr_agent.panels import layout
 from lpr_agent.panels.warp import homography
 
+FULL_SIZE = np.array([layout.TEXTURE_WIDTH, layout.TEXTURE_HEIGHT])
 MARGIN = 6  # pixels of car and road around the panel
 
 
@@ -24,30 +25,45 @@ def random_corners(rng: np.random.Generator, width: float) -> np.ndarray:
 
 
 def project(rng: np.random.Generator, texture: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    """The texture between blue strips, sampled from two mip levels as a graphics card does.
-
-    Without anisotropic filtering the more shrunken axis picks the level, and the other is blurred for nothing.
-    """
-    full_size = np.array([layout.TEXTURE_WIDTH, layout.TEXTURE_HEIGHT])
-    levels = np.log2(full_size / np.ptp(corners, axis=0))
-    isotropy = np.clip(rng.uniform(-0.8, 1.5), 0, 1)
-    levels += isotropy * (levels.max() - levels) + rng.normal(-0.1, 0.25)
-    grid = rng.random() if rng.random() < 0.5 else 0.0  # some renderers first rescale the texture
-    finer = np.floor(levels - grid) + grid
-    size = tuple(int(extent) + MARGIN for extent in corners.max(axis=0))
-    samples = []
-    for level in (finer, finer + 1):
-        columns, rows = np.clip(full_size / 2**level, 2, texture.shape[1::-1]).astype(int)
-        mip = cv2.resize(texture, (columns, rows), interpolation=cv2.INTER_AREA)
-        matrix = homography(np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)]), corners)
-        samples.append(cv2.warpPerspective(mip, matrix, size, borderMode=cv2.BORDER_REPLICATE))
-    share = float((levels - finer).mean())
-    view = cv2.addWeighted(samples[0], 1 - share, samples[1], share, 0)
+    """The texture between blue strips, filtered in one of the ways that renderers use."""
+    view = (_sample_taps if rng.random() < 0.35 else _sample_mipmaps)(rng, texture, corners)
     pale = rng.uniform(0, 130)
     for top, bottom, outwards in ((corners[0], corners[3], -MARGIN), (corners[1], corners[2], MARGIN)):
         strip = np.array([top, bottom, bottom, top]) + np.outer([0.1, 0.1, 2, 2], [outwards, 0]) - 0.5
         cv2.fillConvexPoly(view, strip.round().astype(np.int32), (pale, pale, 255))
     return view
+
+
+def _sample_mipmaps(rng: np.random.Generator, texture: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    """A blend of two mip levels. Without anisotropic filtering, the more shrunken axis sets the blur of both."""
+    levels = np.log2(FULL_SIZE / np.ptp(corners, axis=0))
+    isotropy = np.clip(rng.uniform(-0.8, 2), 0, 1)
+    levels += isotropy * (levels.max() - levels) + rng.normal(-0.1, 0.25)
+    grid = rng.random(2) if rng.random() < 0.6 else 0.0  # some renderers first rescale the texture
+    finer = np.floor(levels - grid) + grid
+    share = float((levels - finer).mean())
+    halving = cv2.INTER_AREA if rng.random() < 0.6 else cv2.INTER_LINEAR
+    fine_size, coarse_size = (np.clip(FULL_SIZE / 2**level, 2, texture.shape[1::-1]) for level in (finer, finer + 1))
+    fine = cv2.resize(texture, fine_size.astype(int).tolist(), interpolation=cv2.INTER_AREA)
+    coarse = cv2.resize(fine, coarse_size.astype(int).tolist(), interpolation=halving)
+    return cv2.addWeighted(_sample(fine, corners), 1 - share, _sample(coarse, corners), share, 0)
+
+
+def _sample_taps(rng: np.random.Generator, texture: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    """Three by three taps about a pixel apart, as a shader takes them. Strokes alias between the taps."""
+    spacing = (FULL_SIZE / np.ptp(corners, axis=0)).max() * rng.uniform(0.55, 1.0)
+    kernels = []
+    for stride in spacing / FULL_SIZE * texture.shape[1::-1]:
+        offsets = np.abs(np.arange(-int(stride) - 1, int(stride) + 2))
+        kernels.append(0.5 * (offsets == 0) + 0.25 * np.maximum(1 - np.abs(offsets - max(stride, 1)), 0))
+    return _sample(cv2.sepFilter2D(texture, -1, kernels[0], kernels[1]), corners)
+
+
+def _sample(texture: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    rows, columns = texture.shape[:2]
+    matrix = homography(np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)]), corners)
+    size = tuple(int(extent) + MARGIN for extent in corners.max(axis=0))
+    return cv2.warpPerspective(texture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
 
 def expose(rng: np.random.Generator, view: np.ndarray) -> np.ndarray:

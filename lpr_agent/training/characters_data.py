@@ -51,7 +51,7 @@ def _examples(rng: np.random.Generator) -> list[Example]:
     elif mishap < 0.17:
         texture = _clutter(rng, SMALL_SIZE)
         classes = dict.fromkeys(classes, crops.UNREADABLE)
-    corners = random_corners(rng, log_uniform(rng, 27, 80) if rng.random() < 0.6 else log_uniform(rng, 45, 170))
+    corners = random_corners(rng, log_uniform(rng, 30, 80) if rng.random() < 0.6 else log_uniform(rng, 45, 170))
     panel = rectify(expose(rng, project(rng, texture, corners)), to_frame(PANEL_CORNERS + error, corners))
     cut = [*(panel[crops.PLATE_ROWS, columns] for columns in crops.SLOT_COLUMNS), crops.bay_crop(panel)]
     return [(cut[slot], label) for slot, label in classes.items()]
@@ -59,7 +59,7 @@ def _examples(rng: np.random.Generator) -> list[Example]:
 
 def _corner_error(rng: np.random.Generator) -> np.ndarray:
     """How far extraction misplaces each corner, in rectified pixels."""
-    spread = 1.7 if rng.random() < 0.25 else 0.8
+    spread = 1.7 if rng.random() < 0.25 else 0.7
     left, right = rng.normal(0, spread, 2)
     across = np.array([left, right, right, left]) + rng.normal(0, 0.4 * spread, 4)
     down = rng.normal(0, 0.5 * spread) + rng.normal(0, spread, 4) * [2, 2, 0.6, 0.6]
