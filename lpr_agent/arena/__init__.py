@@ -1,0 +1,1 @@
+"""The competition: course, world, traffic and referee. Only this side sees ground truth."""

@@ -1,0 +1,126 @@
+"""Converts between Gazebo's topics and ROS's, and steps the world. It does nothing else."""
+
+import functools
+import threading
+from collections.abc import Callable, Collection
+from typing import Any
+
+from gz.msgs.boolean_pb2 import Boolean
+from gz.msgs.empty_pb2 import Empty
+from gz.msgs.world_control_pb2 import WorldControl
+from gz.transport import Node as GazeboNode
+from rclpy.node import Node
+
+from lpr_agent.arena.conversions import CONVERSIONS, Conversion
+from lpr_agent.arena.timing import FRAME_PERIOD_MS, PHYSICS_STEP_MS
+from lpr_agent.arena.world.builder import WORLD_NAME
+from lpr_agent.resources import share_dir
+from lpr_agent.yaml_files import load_yaml
+
+CLOCK, CAMERA = "/clock", "/arena/camera"
+_CONTROL = f"/world/{WORLD_NAME}/control"
+_CLOCK_PERIOD_MS = 18  # every tick costs each node that reads the clock, so only every third is passed on
+
+Wait = Callable[[Callable[[], bool], threading.Event], None]  # until the condition holds; the event says to look again
+
+
+def _milliseconds(message: Any) -> int:
+    time = message.sim if hasattr(message, "sim") else message.header.stamp
+    return round(time.sec * 1000 + time.nsec / 1e6)
+
+
+class Bridge(Node):
+    """Holds Gazebo's messages back until `step` passes them on, or `run` lets them flow."""
+
+    def __init__(self, bodies: Collection[str], wait: Wait, **options: Any) -> None:
+        super().__init__("bridge", **options)
+        self._wait, self._news = wait, threading.Event()
+        self._gazebo = GazeboNode()
+        self._to_ros: dict[str, tuple[Conversion, Any]] = {}
+        self._to_gazebo: list[Any] = []
+        self._latest: dict[str, Any] = {}
+        self._flowing, self._answered = False, False
+        self.time_ms = 0
+        for entry in load_yaml(share_dir() / "config" / "bridge.yaml"):
+            match entry["gz_topic_name"].split("/"):
+                case ["", "arena", body, _] if body not in bodies:
+                    pass  # this course has fewer actors than the file allows for
+                case _:
+                    self._connect(entry)
+        self._ping = self._gazebo.advertise("/lockstep/ping", Empty)
+        self._gazebo.subscribe(Empty, "/lockstep/pong", self._on_pong)
+
+    def wait_for_world(self) -> None:
+        """Until the paused world has drawn its first frame and hears every command topic."""
+        publishers = (self._ping, *self._to_gazebo)
+        self._wait(lambda: CAMERA in self._latest and all(p.has_connections() for p in publishers), self._news)
+        # Gazebo draws its second frame a millisecond off the beat. One extra step now keeps later frames on a step's end.
+        self._advance(FRAME_PERIOD_MS + PHYSICS_STEP_MS)
+
+    def step(self) -> None:
+        """Advances the world by one frame, once it has every command so far, and publishes what it then shows."""
+        self._answered = False
+        self._ping.publish(Empty())
+        self._wait(lambda: self._answered, self._news)
+        self._advance(FRAME_PERIOD_MS)
+        for topic in sorted(self._to_ros, key=lambda topic: (topic != CLOCK, topic == CAMERA)):
+            self._pass_on(topic, self._latest[topic])
+
+    def run(self) -> None:
+        self._flowing = True
+        self._control(pause=False)
+
+    def destroy_node(self) -> None:
+        self._flowing = False
+        for topic in self._gazebo.subscribed_topics():
+            self._gazebo.unsubscribe(topic)
+        super().destroy_node()
+
+    def _connect(self, entry: dict[str, str]) -> None:
+        conversion = CONVERSIONS[entry["ros_type_name"], entry["direction"]]
+        ros_topic, gz_topic = entry["ros_topic_name"], entry["gz_topic_name"]
+        if entry["direction"] == "GZ_TO_ROS":
+            depth = 1 if gz_topic == CAMERA else 30
+            self._to_ros[gz_topic] = (conversion, self.create_publisher(conversion.ros_type, ros_topic, depth))
+            self._gazebo.subscribe(conversion.gz_type, gz_topic, functools.partial(self._on_gazebo, gz_topic))
+        else:
+            publisher = self._gazebo.advertise(gz_topic, conversion.gz_type)
+            self._to_gazebo.append(publisher)
+            self.create_subscription(
+                conversion.ros_type, ros_topic, lambda m: publisher.publish(conversion.convert(m)), 1
+            )
+
+    def _advance(self, milliseconds: int) -> None:
+        before, self.time_ms = self.time_ms, self.time_ms + milliseconds
+        self._control(pause=True, multi_step=milliseconds // PHYSICS_STEP_MS)
+
+        def arrived() -> bool:
+            times = {
+                topic: _milliseconds(self._latest[topic]) if topic in self._latest else 0 for topic in self._to_ros
+            }
+            return times[CLOCK] == self.time_ms and min(times.values()) > before
+
+        self._wait(arrived, self._news)
+
+    def _control(self, **request: Any) -> None:
+        # Waiting for the reply would deadlock: the call holds the GIL, which the thread that receives replies may need.
+        self._gazebo.request(_CONTROL, WorldControl(**request), WorldControl, Boolean, 0)
+
+    def _on_pong(self, _: Empty) -> None:
+        self._answered = True
+        self._news.set()
+
+    def _on_gazebo(self, topic: str, message: Any) -> None:
+        if not self._flowing:
+            self._latest[topic] = message
+            if topic != CLOCK or _milliseconds(message) == self.time_ms:
+                self._news.set()
+        elif topic != CLOCK:
+            self._pass_on(topic, message)
+        elif _milliseconds(message) >= self.time_ms + _CLOCK_PERIOD_MS:
+            self.time_ms = _milliseconds(message)
+            self._pass_on(topic, message)
+
+    def _pass_on(self, topic: str, message: Any) -> None:
+        conversion, publisher = self._to_ros[topic]
+        publisher.publish(conversion.convert(message))

@@ -1,0 +1,118 @@
+"""Reads a course from its YAML file."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import jsonschema
+import numpy as np
+
+from lpr_agent.arena.course import Bay, Course, Crosswalk, Road, Scenery, nearest_road
+from lpr_agent.arena.course_checks import check_drivable
+from lpr_agent.errors import LprError
+from lpr_agent.geometry import Polyline, Pose
+from lpr_agent.resources import share_dir
+from lpr_agent.settings import suggestion
+from lpr_agent.yaml_files import load_yaml
+
+COMPASS = {"east": 0.0, "north": 90.0, "west": 180.0, "south": -90.0}
+
+
+def course_path(name_or_file: str) -> Path:
+    shipped = {path.stem: path for path in sorted((share_dir() / "config" / "courses").glob("*.yaml"))}
+    if name_or_file in shipped:
+        return shipped[name_or_file]
+    if not Path(name_or_file).is_file():
+        raise LprError(f"course {name_or_file} is neither a file nor one of {', '.join(shipped)}")
+    return Path(name_or_file).resolve()
+
+
+def load_course(name_or_file: str) -> Course:
+    path = course_path(name_or_file)
+    document = load_yaml(path)
+    try:
+        _check_schema(document)
+        course = _build(path.stem, document)
+        check_drivable(course)
+    except LprError as error:
+        raise LprError(f"{path}: {error}") from None
+    return course
+
+
+def _check_schema(document: Any) -> None:
+    if not isinstance(document, dict):
+        raise LprError("not a course: it needs the keys size, junctions, roads, start and bays")
+    validator = jsonschema.Draft202012Validator(load_yaml(share_dir() / "config" / "course.schema.yaml"))
+    for error in validator.iter_errors(document):
+        place = ", ".join(f"entry {part + 1}" if isinstance(part, int) else part for part in error.absolute_path)
+        cause = error.message if len(error.message) < 160 else f"... {error.message[-100:]}"
+        raise LprError(f"{place}: {cause}" if place else cause)
+
+
+def _point(value: list[float]) -> np.ndarray:
+    if not all(map(math.isfinite, value)):
+        raise LprError(f"{value} is not a place")
+    return np.array(value, float)
+
+
+def _pose(at: list[float], facing: str | float) -> Pose:
+    x, y = _point(at).tolist()
+    return Pose(x, y, math.radians(COMPASS[facing] if isinstance(facing, str) else facing))
+
+
+def _build(name: str, document: dict[str, Any]) -> Course:
+    junctions = {str(key): _point(at) for key, at in document["junctions"].items()}
+    roads = [_road(number, places, junctions) for number, places in enumerate(document["roads"], 1)]
+    corners, lane_width = document.get("corners", {}), document.get("lane_width", 0.22)
+    return Course(
+        name=name,
+        size=tuple(_point(document["size"]).tolist()),
+        lane_width=lane_width,
+        rounded=corners.get("style") == "rounded",
+        bend_cut=corners.get("bend", 0.14),
+        junction_cut=corners.get("junction", 0.12),
+        junctions=junctions,
+        roads=roads,
+        start=_pose(**document["start"]),
+        bays=sorted((_bay(entry) for entry in document["bays"]), key=lambda bay: bay.number),
+        crosswalks=[_crosswalk(entry, roads, lane_width) for entry in document.get("crosswalks", [])],
+        truck=_places(document["truck"], junctions, "truck") if "truck" in document else None,
+        scenery=[
+            Scenery(entry["kind"], _pose(at, entry.get("facing", "east")))
+            for entry in document.get("scenery", [])
+            for at in entry["at"]
+        ],
+    )
+
+
+def _places(places: list[Any], junctions: dict[str, np.ndarray], where: str) -> np.ndarray:
+    for place in places:
+        if not isinstance(place, list) and str(place) not in junctions:
+            raise LprError(f"{where}: no junction is named {place}{suggestion(str(place), list(junctions))}")
+    points = np.array([_point(place) if isinstance(place, list) else junctions[str(place)] for place in places])
+    repeats = np.flatnonzero(np.linalg.norm(np.diff(points, axis=0), axis=1) < 0.01)
+    if len(repeats):
+        raise LprError(f"{where}: {places[repeats[0]]} is given twice in a row")
+    return points
+
+
+def _road(number: int, places: list[Any], junctions: dict[str, np.ndarray]) -> Road:
+    where = f"roads, entry {number}"
+    start, *bends, end = places
+    if isinstance(start, list) or isinstance(end, list) or not all(isinstance(bend, list) for bend in bends):
+        raise LprError(f"{where}: a road is a junction's name, the [x, y] of any bends, and a junction's name")
+    return Road(str(start), str(end), Polyline(_places(places, junctions, where)))
+
+
+def _bay(entry: dict[str, Any]) -> Bay:
+    car = _pose(entry.get("car", entry["at"]), entry["facing"])
+    return Bay(int(entry["number"]), _pose(entry["at"], entry["facing"]), car, int(entry.get("points", 6)))
+
+
+def _crosswalk(entry: dict[str, Any], roads: list[Road], lane_width: float) -> Crosswalk:
+    at = _point(entry["at"])
+    road, along, _ = nearest_road(roads, at)
+    pose = Pose(at[0], at[1], road.centre.pose_at(along).yaw)
+    reach = lane_width / 2 + 0.11
+    walk = [_point(end) for end in entry.get("walk", pose.to_world(np.array([[0, reach], [0, -reach]])).tolist())]
+    return Crosswalk(pose, np.array(walk))

@@ -1,0 +1,1 @@
+"""Builds the Gazebo world of a course: SDF, meshes and textures."""

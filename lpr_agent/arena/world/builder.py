@@ -1,0 +1,102 @@
+"""Writes a self-contained world folder for a course and a seed."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import jinja2
+import numpy as np
+
+from lpr_agent.arena import seeds
+from lpr_agent.arena.course import CAR_SIZE, PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
+from lpr_agent.arena.layout import Layout
+from lpr_agent.arena.robot import robot_model
+from lpr_agent.arena.timing import PHYSICS_STEP_MS
+from lpr_agent.arena.traffic import TRUCK, schedules
+from lpr_agent.arena.world import figures, surfaces
+from lpr_agent.arena.world.mesh import AMBIENT, SUN, Mesh, join
+from lpr_agent.geometry import Pose
+
+WORLD_NAME = "course"
+# These give a texture's exact colours, and render in software far faster than physically based materials.
+SHADERS = {"painted.vert": "vert.j2", "sunlit.vert": "vert.j2", "sharp.frag": "frag.j2", "soft.frag": "frag.j2"}
+
+
+@dataclass(frozen=True)
+class Body:
+    name: str
+    pose: Pose
+    size: tuple[float, float, float]
+    look: str = ""
+
+
+def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Path) -> Path:
+    """Returns the SDF file, which refers to the other files by relative paths."""
+    art = np.random.default_rng(0)  # the scenery looks the same for every seed
+    plates = seeds.plates(course, seed)
+    solids = [figures.parked_car(bay.car) for bay in course.bays]
+    solids += [figures.scenery(item, art) for item in course.scenery]
+    painted = {
+        "props": join(solids).mesh(),
+        "ground": surfaces.ground(Layout(course)),
+        "walls": surfaces.walls(course, art),
+        "sky": surfaces.sky(),
+        **{f"panel_{bay.number}": surfaces.panel(bay, plates[bay.number]) for bay in course.bays},
+    }
+    sunlit = {
+        "pedestrian": figures.pedestrian().mesh(),
+        TRUCK: figures.truck().mesh(),
+    }
+    assets = folder / "assets"
+    assets.mkdir(parents=True, exist_ok=True)
+    for name, mesh in (painted | sunlit).items():
+        _write_mesh(mesh, assets / name)
+
+    actors = [
+        Body(name, schedule.pose(0.0), *((TRUCK_SIZE, TRUCK) if name == TRUCK else (PEDESTRIAN_SIZE, "pedestrian")))
+        for name, schedule in schedules(course, seed, traffic).items()
+    ]
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
+    )
+    for name, template in SHADERS.items():
+        shader = templates.get_template(template).render(name=name, sun=SUN.tolist(), ambient=AMBIENT)
+        (assets / name).write_text(shader)
+    world = folder / "world.sdf"
+    world.write_text(
+        templates.get_template("world.sdf.j2").render(
+            name=WORLD_NAME,
+            step=PHYSICS_STEP_MS / 1000,
+            painted=painted,
+            obstacles=_obstacles(course),
+            actors=actors,
+            start=course.start,
+            robot=re.findall(r"<model [^>]*>\n(.*)\n *</model>", robot_model(robot).read_text(), re.DOTALL)[0],
+        )
+    )
+    return world
+
+
+def _write_mesh(mesh: Mesh, stem: Path) -> None:
+    stem.with_suffix(".obj").write_text(mesh.obj())
+    stem.with_suffix(".png").write_bytes(cv2.imencode(".png", cv2.cvtColor(mesh.texture, cv2.COLOR_RGB2BGR))[1].data)
+
+
+def _obstacles(course: Course) -> list[Body]:
+    width, depth = course.size
+    thickness = 0.1
+    bodies = [Body(f"car_{bay.number}", bay.car, CAR_SIZE) for bay in course.bays]
+    for index, item in enumerate(course.scenery):
+        shape = "box" if item.kind == "decoy" else "cylinder"
+        bodies.append(Body(f"{item.kind}_{index}", item.pose, SCENERY_SIZES[item.kind], shape))
+    for name, side in (("east", 1), ("west", -1)):
+        bodies.append(Body(f"wall_{name}", Pose(x=side * (width + thickness) / 2), (thickness, depth, WALL_HEIGHT)))
+    for name, side in (("north", 1), ("south", -1)):
+        bodies.append(Body(f"wall_{name}", Pose(y=side * (depth + thickness) / 2), (width, thickness, WALL_HEIGHT)))
+    return bodies
