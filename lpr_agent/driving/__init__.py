@@ -1,0 +1,1 @@
+"""From camera frames to speed and steering, and the route over the junction graph."""

@@ -1,0 +1,135 @@
+"""One frame in, one command out: odometry, map, lane, junctions, speed and steering in turn."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lpr_agent.driving.junctions import JunctionTracker
+from lpr_agent.driving.lane import LaneSettings, LaneTracker
+from lpr_agent.driving.odometry import BaseSettings, CommandHistory, LineOdometry
+from lpr_agent.driving.road_map import RoadMap
+from lpr_agent.driving.speed import curvatures, path_speed
+from lpr_agent.driving.steering import SteeringPid, SteeringSettings, SteeringTerms
+from lpr_agent.driving.top_view import TopView
+from lpr_agent.geometry import Polyline, Pose, wrap
+from lpr_agent.motion import Command, LimitSettings
+from lpr_agent.settings import Settings, parameter
+from lpr_agent.vision.ground import GroundView, Surface, ViewSettings
+
+_MAX_FRAME_GAP_S = 1.0
+
+
+@dataclass(frozen=True)
+class DriverSettings(Settings):
+    view: ViewSettings = ViewSettings()
+    limits: LimitSettings = LimitSettings()
+    base: BaseSettings = BaseSettings()
+    lane: LaneSettings = LaneSettings()
+    steering: SteeringSettings = SteeringSettings()
+    junction_speed: float = parameter(
+        0.9, "Speed at a turn that is due but not yet seen, and when giving way, m/s", 0.01, 10.0
+    )
+    search_rate: float = parameter(1.5, "Turn rate while searching for a lost lane, rad/s", 0.0, 5.0)
+
+
+@dataclass(frozen=True)
+class Drive:
+    """Places are in the odometry frame, which starts at the robot and drifts slowly."""
+
+    command: Command
+    state: str
+    pose: Pose
+    path: Polyline | None = None
+    give_way: Pose | None = None  # the junction ahead at which the route joins traffic, heading as the traffic does
+    offset: float = 0.0
+    heading_error: float = 0.0
+    terms: SteeringTerms = SteeringTerms()
+
+
+class Driver:
+    def __init__(self, settings: DriverSettings) -> None:
+        self.settings = settings
+        view = settings.view
+        self.commands = CommandHistory(settings.base)
+        self.road = RoadMap(view.cell, view.sight)
+        self.junctions = JunctionTracker(view.lane_width)
+        self._lane = LaneTracker(settings.lane, view.lane_width, view.sight)
+        self._pid = SteeringPid(settings.steering)
+        self._odometry = LineOdometry()
+        self._top_view: TopView | None = None
+        self._pose, self._stamp, self._period = Pose(), -math.inf, 0.0
+        self._search_start: tuple[float, float] | None = None  # heading and direction
+
+    def update(self, rgb: np.ndarray, stamp: float, now: float) -> Drive:
+        moved, sees_road = self._perceive(rgb, stamp)
+        line = self.junctions.legs[0].line if self.junctions.legs else "right"
+        path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
+        if not sees_road:
+            return Drive(Command(), "no road in view", self._pose)
+        if path is None:
+            return self._search()
+        self._search_start = None
+        self.junctions.update(self.road, path, path.locate(self._pose.position)[0], moved)
+        return self._follow(path, moved, max(now, stamp))
+
+    def _perceive(self, rgb: np.ndarray, stamp: float) -> tuple[float, bool]:
+        if self._top_view is None or not self._top_view.view.fits(rgb):
+            self._top_view = TopView(GroundView(self.settings.view, rgb.shape[1], rgb.shape[0]))
+        surfaces = self._top_view.surfaces(rgb)
+        gap = stamp - self._stamp
+        if 0 < gap < _MAX_FRAME_GAP_S:
+            self._period = max(gap, 0.9 * self._period + 0.1 * gap)  # a dropped frame is remembered for a while
+        else:
+            self._odometry = LineOdometry()
+        predicted = self.commands.predict(Pose(), self._stamp, stamp) if 0 < gap < math.inf else Pose()
+        motion = self._odometry.update(surfaces, self.road.cell, predicted)
+        self._pose, self._stamp = self._pose.then(motion), stamp
+        self.road.update(surfaces, self._pose)
+        return motion.x, np.count_nonzero(surfaces == Surface.ROAD) > 10
+
+    def _follow(self, path: Polyline, moved: float, now: float) -> Drive:
+        settings, width = self.settings, self.settings.view.lane_width
+        # Steer from where the robot will be when this command takes hold.
+        pose = self.commands.predict(self._pose, self._stamp, now + settings.base.response_time)
+        here, offset = path.locate(pose.position)
+        heading_error = wrap(pose.yaw - path.pose_at(here, width / 4).yaw)
+        stride = self.commands.speed * self._period
+        bend = float(curvatures(path, np.array([here + stride / 2]), max(stride / 2, width / 3))[0])
+        terms = self._pid.update(offset, heading_error, bend, moved)
+
+        speed, give_way = path_speed(path, here, width, settings.limits, self._period), None
+        speed = min(speed, math.sqrt(1.5 * settings.limits.cornering / max(abs(terms.total), 1e-3)))
+        for leg, distance, seen in self.junctions.upcoming(path, here):
+            if leg.gives_way or (abs(leg.turn) > 0.5 and seen is None):
+                speed = min(speed, settings.limits.approach_speed(distance - 2.5 * width, settings.junction_speed))
+            if leg.gives_way and seen and give_way is None:
+                give_way = seen.pose._replace(yaw=seen.pose.yaw + leg.turn)
+        state = "driving"
+        if not self.junctions.legs:
+            # Easing off, rather than asking for zero, keeps the steering while the robot slows.
+            speed, state = (
+                min(speed, max(0.0, self.commands.speed - settings.limits.braking * self._period)),
+                "no route",
+            )
+        command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
+        return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
+
+    def _search(self) -> Drive:
+        """Stops, then turns on the spot towards the side with more road, for one circle at most."""
+        self._pid.reset()
+        if not self.junctions.legs or self.commands.speed > 0:
+            return Drive(Command(), "lane lost", self._pose)
+        if self._search_start is None:
+            sides = self.settings.view.lane_width * np.outer(
+                np.linspace(0.3, 2, 8), np.exp(1j * np.linspace(0.3, 2, 8))
+            )
+            here, ahead = complex(self._pose.x, self._pose.y), np.exp(1j * self._pose.yaw)
+            left, right = (
+                self.road.drivable(self.road.cells(here + ahead * fan)).sum() for fan in (sides, sides.conj())
+            )
+            self._search_start = (self._pose.yaw, 1.0 if left >= right else -1.0)
+        heading, direction = self._search_start
+        if abs(self._pose.yaw - heading) > math.tau:
+            return Drive(Command(), "lane lost", self._pose)
+        return Drive(Command(0.0, direction * self.settings.search_rate), "searching for the lane", self._pose)

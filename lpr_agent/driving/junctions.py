@@ -1,0 +1,138 @@
+"""Finds the route's junctions by sight, and counts them as the robot passes."""
+
+import cmath
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lpr_agent.driving.legs import Leg, Route
+from lpr_agent.driving.road_map import RoadMap
+from lpr_agent.geometry import Polyline, Pose, as_complex
+from lpr_agent.vision.ground import CELLS_PER_LANE
+
+# Lengths here are in lane widths.
+_ARM_SAMPLES = np.array([0.4, 0.7, 1.0, 1.3, 1.6])  # the last is deeper than a parking bay
+_LATTICE = 0.16
+_AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if math.hypot(x, y) <= 5])
+_HEADINGS = np.radians(np.arange(-32, 33, 8))
+_MIN_CLEARANCE = 0.27
+_UNSEEN_CLEARANCE = 0.33
+_SETTLED_WITHIN = 1.5  # nearer than this, neither the junction's place nor the turn changes
+_EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
+
+
+@dataclass(frozen=True)
+class Junction:
+    """The pose is at the junction's centre, heading the way that the robot comes in."""
+
+    pose: Pose
+    leg: Leg
+
+
+@dataclass(frozen=True)
+class Progress:
+    leg: int  # how many junctions have been passed
+    last_turn: float  # the turn that was taken at the last of them
+    travelled: float  # since then
+
+
+class JunctionTracker:
+    def __init__(self, lane_width: float) -> None:
+        self._width = lane_width
+        self.progress = Progress(0, 0.0, 0.0)
+        self.legs: list[Leg] = []
+        self._ahead: list[Junction] = []  # one for each of the first legs, as far as seen
+        self._behind: Junction | None = None
+        self._next_is_settled = False
+
+    @property
+    def in_view(self) -> list[Junction]:
+        """The junctions that shape the path, in order."""
+        return [self._behind, *self._ahead] if self._behind else self._ahead
+
+    def follow(self, route: Route) -> None:
+        legs = list(route.legs[max(0, self.progress.leg - route.first_leg) :])
+        if legs and self._next_is_settled and legs[0].turn != self.legs[0].turn:
+            legs = self.legs[:1]  # too late: the mission replans once it hears which way the robot went
+        agreed = next((i for i, (a, b) in enumerate(zip(legs, self.legs, strict=False)) if a.turn != b.turn), len(legs))
+        self._ahead = [replace(seen, leg=leg) for seen, leg in zip(self._ahead[: agreed + 1], legs, strict=False)]
+        self.legs = legs
+
+    def upcoming(self, path: Polyline, here: float) -> list[tuple[Leg, float, Junction | None]]:
+        """The next legs, each with the distance to its junction: as seen, or else as the graph says."""
+        found, distance = [], -self.progress.travelled
+        for index, leg in enumerate(self.legs[:2]):
+            seen = self._ahead[index] if index < len(self._ahead) else None
+            distance = path.locate(seen.pose.position)[0] - here if seen else distance + leg.length
+            found.append((leg, distance, seen))
+        return found
+
+    def update(self, road: RoadMap, path: Polyline, here: float, moved: float) -> None:
+        """`here` is the robot's distance along the path."""
+        self.progress = replace(self.progress, travelled=self.progress.travelled + moved)
+        if self.progress.travelled > 2 * self._width:
+            self._behind = None
+        self._count(path, here)
+        start = here - self.progress.travelled
+        for index, leg in enumerate(self.legs[:2]):
+            known = self._ahead[index] if index < len(self._ahead) else None
+            along = path.locate(known.pose.position)[0] if known else math.inf
+            settled = along - here < _SETTLED_WITHIN * self._width
+            if index == 0:
+                self._next_is_settled = settled
+            if not settled:
+                pose = self._search(road, path, max(start + _EARLIEST * leg.length, here - self._width / 2), leg)
+                if pose is not None:
+                    self._ahead[index : index + 1] = [Junction(pose, leg)]
+                    along = path.locate(pose.position)[0]
+                elif known is None or along - here > 3 * self._width:
+                    del self._ahead[index:]
+                    break
+            start = along
+
+    def _count(self, path: Polyline, here: float) -> None:
+        if self._ahead and (beyond := here - path.locate(self._ahead[0].pose.position)[0]) >= 0:
+            self._behind = self._ahead.pop(0)
+            self._pass(self.legs[0].turn, beyond)
+        elif self.legs and not self._ahead and self.progress.travelled > _LATEST * self.legs[0].length + self._width:
+            # It went by unseen. Unguided, the path runs on as straight as it can.
+            self._pass(min(self.legs[0].arms, key=abs), self.progress.travelled - self.legs[0].length)
+
+    def _pass(self, turn: float, beyond: float) -> None:
+        self.legs = self.legs[1:] if turn == self.legs[0].turn else []
+        self.progress = Progress(self.progress.leg + 1, turn, beyond)
+        self._next_is_settled = False
+
+    def _search(self, road: RoadMap, path: Polyline, start: float, leg: Leg) -> Pose | None:
+        """Slides a template of the junction's arms along the path, for the place where they all lie mid-lane."""
+        width = self._width
+        distances = np.arange(start, min(path.length - width / 2, start + 0.7 * leg.length + width), width / 2)
+        centres, headings = self._candidates(road, path, distances)
+        forward = np.exp(1j * headings)
+        side_arms = sorted(leg.arms, key=lambda arm: -abs(arm))
+        scores, side_seen = np.zeros(len(centres)), np.zeros(len(centres), bool)
+        for arm in (*side_arms, math.pi):
+            cells = road.cells(centres + forward * (width * cmath.exp(1j * arm) * _ARM_SAMPLES[:, None]))
+            clearance, seen = road.clearance(cells) / CELLS_PER_LANE, road.drivable(cells)
+            if math.pi / 6 < abs(arm) < math.pi:
+                side_seen |= seen[-2:].any(axis=0) & (seen.sum(axis=0) >= len(_ARM_SAMPLES) - 1)
+            scores += np.minimum(clearance, np.where(seen, 0.5, _UNSEEN_CLEARANCE)).sum(axis=0)
+            fits = clearance.min(axis=0) >= _MIN_CLEARANCE
+            centres, forward, scores, side_seen = (values[fits] for values in (centres, forward, scores, side_seen))
+        if not side_seen.any():
+            return None
+        best = side_seen & (scores >= scores[side_seen].max() - 0.1)
+        centre = centres[best].mean()
+        return Pose(centre.real, centre.imag, cmath.phase(forward[best].sum()))
+
+    def _candidates(self, road: RoadMap, path: Polyline, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Roomy places near the path, which may cut the junction's corner, each at several headings."""
+        pitch = _LATTICE * self._width
+        lattice = np.round(as_complex(path.at(distances)) / pitch)[:, None] + _AROUND
+        centres, first = np.unique(lattice, return_index=True)
+        cells = road.cells(centres * pitch)
+        roomy = road.drivable(cells) & (road.clearance(cells) > 0.38 * CELLS_PER_LANE)
+        along = distances[first[roomy] // len(_AROUND)]
+        approach = as_complex(path.at(along - 0.3 * self._width) - path.at(along - 1.2 * self._width))
+        return np.repeat(centres[roomy] * pitch, len(_HEADINGS)), (np.angle(approach)[:, None] + _HEADINGS).ravel()

@@ -1,0 +1,150 @@
+"""The lane estimate: a smooth path on the ground, half a lane from the followed line."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from lpr_agent.driving.junctions import Junction
+from lpr_agent.driving.legs import Side
+from lpr_agent.driving.road_map import RoadMap
+from lpr_agent.geometry import Polyline, Pose, as_complex, as_points, wrap
+from lpr_agent.settings import Settings, parameter
+from lpr_agent.vision.ground import CELLS_PER_LANE
+
+# Lengths here are in lane widths.
+_SPACING = 0.22
+_KEPT_BEHIND = 8  # points
+_RAY_ANGLES = np.radians(np.arange(-72, 73, 6))
+_RAYS = _SPACING * np.arange(1, 8)[:, None] * np.exp(1j * _RAY_ANGLES)
+_PROBE = np.arange(1, 17) / CELLS_PER_LANE
+_TOUCHING = 0.12
+_JUNCTION_REACH = 1.3
+_MAX_UNSEEN_STEPS = 2
+
+
+@dataclass(frozen=True)
+class LaneSettings(Settings):
+    line_margin: float = parameter(0.075, "Least distance from the robot's middle to a line, m", 0.0, 2.0)
+    smoothing: float = parameter(0.17, "Length over which corners are rounded off, m", 0.02, 3.0)
+
+
+class LaneTracker:
+    """Keeps the path behind the robot, and traces the rest afresh on each frame's map."""
+
+    def __init__(self, settings: LaneSettings, lane_width: float, sight: float) -> None:
+        self._settings, self._width, self._sight = settings, lane_width, sight
+        self.path: Polyline | None = None
+
+    def reset(self) -> None:
+        self.path = None
+
+    def update(self, road: RoadMap, pose: Pose, junctions: Sequence[Junction], line: Side) -> Polyline | None:
+        """The path, or None if no road leads on from here."""
+        kept = self._kept(pose)
+        traced = self._trace(road, kept[-1], cmath.phase(kept[-1] - kept[-2]), junctions)
+        if len(traced) < 3:
+            self.path = None
+            return None
+        points = np.concatenate([kept[-2:], traced])
+        points = _smooth(points, _normals(points), np.zeros(len(points)), np.full(len(points), 0.3))
+        for _ in range(2):
+            points = self._fit_to_lines(road, points, line)
+        self.path = Polyline(as_points(np.concatenate([kept[:-2], points])))
+        return self.path
+
+    def _kept(self, pose: Pose) -> np.ndarray:
+        """The old path up to the robot, so that errors are measured against a steady reference."""
+        if self.path is not None:
+            along, offset = self.path.locate(pose.position)
+            if abs(offset) < self._width / 2 and abs(wrap(pose.yaw - self.path.pose_at(along).yaw)) < 1.0:
+                end = int(np.searchsorted(self.path.distances, along)) + 1
+                return as_complex(self.path.points[max(0, end - _KEPT_BEHIND) : max(end, 2)])
+        behind = self._width * _SPACING * np.arange(1 - _KEPT_BEHIND, 1)
+        return complex(pose.x, pose.y) + behind * cmath.exp(1j * pose.yaw)
+
+    def _trace(self, road: RoadMap, point: complex, heading: float, junctions: Sequence[Junction]) -> np.ndarray:
+        """Steps down the clearest way, preferring straight on. A bay is no way on, so it is passed by."""
+        step = self._width * _SPACING
+        points, seen_until = [], 0
+        while len(points) * step < self._sight and len(points) - seen_until <= 2 * _MAX_UNSEEN_STEPS:
+            turn = self._through_junction(point, junctions)
+            heading = self._clearest(road, point, heading) if turn is None else turn
+            pair = point + step * cmath.exp(1j * heading) * np.array([1, 2])
+            cells = road.cells(pair)
+            if road.clearance(cells).min() < _TOUCHING * CELLS_PER_LANE:
+                break
+            for point, seen in zip(pair.tolist(), road.drivable(cells).tolist(), strict=True):  # noqa: B020
+                points.append(point)
+                seen_until = len(points) if seen else seen_until
+        return np.array(points[:seen_until], complex)
+
+    def _clearest(self, road: RoadMap, point: complex, heading: float) -> float:
+        cells = road.cells(point + _RAYS * (self._width * cmath.exp(1j * heading)))
+        clearance = road.clearance(cells) / CELLS_PER_LANE
+        crowding = np.maximum(1 - clearance / 0.45, 0) ** 2 + 0.04 * ~road.drivable(cells)
+        crowding[np.logical_or.accumulate(clearance < _TOUCHING)] = 1
+        return heading + float(_RAY_ANGLES[(crowding.sum(axis=0) + 0.6 * _RAY_ANGLES**2).argmin()])
+
+    def _through_junction(self, point: complex, junctions: Sequence[Junction]) -> float | None:
+        """Near a junction, the heading that leads into the route's arm."""
+        reach = _JUNCTION_REACH * self._width
+        for junction in reversed(junctions):
+            centre, way_in = complex(*junction.pose[:2]), cmath.exp(1j * junction.pose.yaw)
+            way_out = way_in * cmath.exp(1j * junction.leg.turn)
+            if abs(point - centre) < reach:
+                before, after = ((point - centre) / way for way in (way_in, way_out))
+                along = (min(before.real, 0) + max(after.real, 0)) if junction.leg.turn else before.real
+                aim = along + self._width
+                return cmath.phase(centre + aim * (way_out if aim > 0 else way_in) - point)
+        return None
+
+    def _fit_to_lines(self, road: RoadMap, points: np.ndarray, line: Side) -> np.ndarray:
+        normals, half = _normals(points), self._width / 2
+        left, right = (self._distance_to_line(road, points, side * normals) for side in (1, -1))
+        followed, other = (left - half, half - right) if line == "left" else (half - right, left - half)
+        # Across a bay's mouth or a side road, the other line stands in for the followed one.
+        stand_in = np.abs(other) + 0.1 * self._width < np.abs(followed)
+        targets = np.where(stand_in, other, followed)
+        found = np.isfinite(targets)
+        stiffness = (self._width * _SPACING / self._settings.smoothing) ** 4
+        targets, weights = np.where(found, targets, 0.0), np.where(found, stiffness, 0.1 * stiffness)
+        margin = np.minimum(self._settings.line_margin, (left + right) / 2)
+        lowest, highest = margin - right, left - margin
+        for _ in range(4):
+            fitted = _smooth(points, normals, targets, weights)
+            shifts = ((fitted - points) / normals).real
+            excess = shifts - np.clip(shifts, lowest, highest)
+            excess[:4] = 0  # the start cannot move, and forcing the points next to it would kink the path
+            size = np.abs(excess)
+            pinned = (size > 0.01 * self._width) & (size >= 0.7 * size.max())
+            if not pinned.any():
+                break
+            targets[pinned], weights[pinned] = (shifts - excess)[pinned], 0.5
+        return fitted
+
+    def _distance_to_line(self, road: RoadMap, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
+        hits = road.clearance(road.cells(points + normals * (self._width * _PROBE[:, None]))) == 0
+        return np.where(hits.any(axis=0), self._width * _PROBE[hits.argmax(axis=0)] - road.cell / 2, math.inf)
+
+
+def _normals(points: np.ndarray) -> np.ndarray:
+    tangents = np.concatenate([points[1:2] - points[:1], points[2:] - points[:-2], points[-1:] - points[-2:-1]])
+    return 1j * tangents / np.maximum(np.abs(tangents), 1e-9)
+
+
+@cache
+def _second_difference(count: int) -> np.ndarray:
+    return np.diff(np.eye(count), 2, axis=0)
+
+
+def _smooth(points: np.ndarray, normals: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Shifts all but the first two points along their normals, for the least bending and miss of the targets."""
+    difference, across = _second_difference(len(points)), normals[1:-1].conj()
+    bending = (difference @ points * across).real
+    rates = (difference * normals * across[:, None]).real[:, 2:]
+    shifts = np.linalg.solve(rates.T @ rates + np.diag(weights[2:]), (weights * targets)[2:] - rates.T @ bending)
+    return np.concatenate([points[:2], points[2:] + shifts * normals[2:]])

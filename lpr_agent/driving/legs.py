@@ -1,0 +1,25 @@
+"""The route as the driver gets it: what to expect at each junction, and what to do there."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Side = Literal["left", "right"]
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A road and the junction at its end. Angles are from straight on, with left positive."""
+
+    length: float
+    line: Side  # the line to steer along
+    arms: tuple[float, ...]
+    turn: float
+    gives_way: bool  # whether the turn joins a road that has traffic
+
+
+@dataclass(frozen=True)
+class Route:
+    """With no legs, the robot stops."""
+
+    first_leg: int
+    legs: tuple[Leg, ...]

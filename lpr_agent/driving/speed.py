@@ -1,0 +1,20 @@
+"""The fastest speed from which the robot can take every bend in sight, and stop where sight ends."""
+
+import numpy as np
+
+from lpr_agent.geometry import Polyline, as_complex
+from lpr_agent.motion import LimitSettings
+
+
+def curvatures(path: Polyline, distances: np.ndarray, span: float) -> np.ndarray:
+    """The mean curvature over about `span` to either side of each distance."""
+    middle = np.clip(distances, span, max(span, path.length - span))
+    behind, here, ahead = (as_complex(path.at(middle + shift)) for shift in (-span, 0.0, span))
+    return np.angle((ahead - here) * (here - behind).conj()) / span
+
+
+def path_speed(path: Polyline, here: float, lane_width: float, limits: LimitSettings, delay: float) -> float:
+    ahead = np.arange(0.0, max(path.length - here, 1e-3), lane_width / 4)
+    bends = np.sqrt(limits.cornering / np.maximum(np.abs(curvatures(path, here + ahead, lane_width / 2)), 1e-3))
+    speeds = [limits.approach_speed(*limit, delay) for limit in zip(ahead.tolist(), bends.tolist(), strict=True)]
+    return min(*speeds, limits.approach_speed(path.length - here - lane_width / 2, 0.0, delay), limits.max_speed)

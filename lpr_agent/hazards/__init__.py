@@ -1,0 +1,1 @@
+"""Crosswalks, pedestrians and vehicles, and the gate that holds the robot for them."""

@@ -1,0 +1,38 @@
+"""Where the robot is and where it is going, as the hazard guards need it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lpr_agent.geometry import Polyline, Pose
+from lpr_agent.settings import Settings, parameter
+
+_RUN_ON_M = 30.0
+
+
+@dataclass(frozen=True)
+class BodySettings(Settings):
+    front: float = parameter(0.058, "From the point that the robot turns about to its front, m", 0.0, 5.0)
+    rear: float = parameter(0.113, "From that point to its rear, m", 0.0, 5.0)
+    half_width: float = parameter(0.085, "Half of its width, m", 0.01, 2.0)
+
+
+class Outlook:
+    """One frame's moment, in the odometry frame. `delay` is how old the frame is."""
+
+    def __init__(
+        self, time: float, delay: float, pose: Pose, speed: float, path: Polyline | None, give_way: Pose | None
+    ) -> None:
+        self.time, self.delay, self.pose, self.speed, self.give_way = time, delay, pose, speed, give_way
+        if path is None:
+            path = Polyline(pose.to_world(np.array([[-0.1, 0.0], [0.0, 0.0]])))
+        # The road is taken to run straight on, since a hazard may hide it or stand beyond its known end.
+        run_on = path.pose_at(path.length, path.length / 3).to_world(np.array([[_RUN_ON_M, 0.0]]))
+        self.path = Polyline(np.concatenate([path.points, run_on]))
+        self.here = self.path.locate(pose.position)[0]
+        self.known = path.length - self.here
+
+    def ahead(self, place: np.ndarray) -> tuple[float, float]:
+        """How far along the path from the robot a place is, and how far to its left."""
+        along, offset = self.path.locate(place)
+        return along - self.here, offset

@@ -1,0 +1,57 @@
+"""Keeps a gap behind a vehicle, and gives way to one that is about to reach the junction ahead."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lpr_agent.hazards.outlook import BodySettings, Outlook
+from lpr_agent.motion import LimitSettings
+from lpr_agent.settings import Settings, parameter
+
+_MEMORY_S = 0.3  # bridges frames in which a vehicle ahead goes unseen
+_GIVE_WAY_MEMORY_S = 1.5  # and one behind a trunk, or at the edge of the view
+
+
+@dataclass(frozen=True)
+class VehicleSettings(Settings):
+    gap: float = parameter(0.14, "From the robot's front to the tyres of a vehicle ahead, m", 0.02, 20.0)
+    give_way_range: float = parameter(0.6, "Give way to a vehicle that is this near to the junction, m", 0.0, 50.0)
+
+
+class VehicleGuard:
+    def __init__(self, settings: VehicleSettings, body: BodySettings, limits: LimitSettings, lane_width: float) -> None:
+        self._settings, self._body, self._limits, self._width = settings, body, limits, lane_width
+        self._tyres, self._seen = np.empty((0, 2)), -math.inf
+        self._approaching = -math.inf
+
+    def update(self, outlook: Outlook, tyres: np.ndarray) -> float:
+        """How far the robot may drive. Places are in the odometry frame."""
+        if len(tyres):
+            self._tyres, self._seen = tyres, outlook.time
+        elif not 0 <= outlook.time - self._seen < _MEMORY_S:
+            self._tyres = tyres
+        return max(0.0, min(self._following(outlook), self._giving_way(outlook)))
+
+    def _following(self, outlook: Outlook) -> float:
+        if not len(self._tyres):
+            return math.inf
+        along, offsets = outlook.path.project(self._tyres)
+        ahead = along[(np.abs(offsets) < self._body.half_width + self._width / 4) & (along > outlook.here)]
+        return float(ahead.min(initial=math.inf)) - outlook.here - self._body.front - self._settings.gap
+
+    def _giving_way(self, outlook: Outlook) -> float:
+        junction = outlook.give_way
+        if junction is None:
+            return math.inf
+        local = junction.to_local(self._tyres)
+        near = local[np.hypot(*local.T) < self._settings.give_way_range]
+        if len(near):
+            self._approaching = outlook.time if near[:, 0].min() < 0 else -math.inf
+        if not 0 <= outlook.time - self._approaching < _GIVE_WAY_MEMORY_S:
+            return math.inf
+        # Measured square to the traffic's lane, since the path cuts the corner.
+        to_lane = abs(float(junction.to_local(outlook.pose.position)[1])) - self._body.front - self._width / 2
+        if to_lane < 0 or outlook.speed > self._limits.approach_speed(to_lane + self._width / 2):
+            return math.inf  # stopping would leave the robot in its way
+        return to_lane - 0.6 * self._width

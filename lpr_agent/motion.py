@@ -1,0 +1,36 @@
+"""The robot's limits, which the driver plans within and the gate enforces."""
+
+import math
+from dataclasses import dataclass
+
+from lpr_agent.settings import Settings, parameter
+
+
+@dataclass(frozen=True)
+class LimitSettings(Settings):
+    max_speed: float = parameter(1.6, "Top speed, m/s", 0.01, 10.0)
+    acceleration: float = parameter(3.5, "Hardest acceleration, m/s²", 0.05, 20.0)
+    braking: float = parameter(
+        1.4, "Planned braking, m/s². The competition's robot rocks forward above 1.5", 0.05, 20.0
+    )
+    cornering: float = parameter(3.8, "Hardest sideways acceleration, m/s²", 0.05, 20.0)
+
+    def approach_speed(self, distance: float, final_speed: float = 0.0, delay: float = 0.0) -> float:
+        """The highest speed from which braking, begun after the delay, reaches the final speed in the distance."""
+        if distance <= 0:
+            return final_speed
+        lag = self.braking * delay
+        return max(final_speed, math.sqrt(lag**2 + final_speed**2 + 2 * self.braking * distance) - lag)
+
+    def travel_time(self, distance: float, speed: float, cruise: float) -> float:
+        """How long a distance takes from `speed`, accelerating to `cruise`."""
+        speed = min(speed, cruise)
+        reached = min(cruise, math.sqrt(speed**2 + 2 * self.acceleration * max(distance, 0.0)))
+        run_up = (reached**2 - speed**2) / (2 * self.acceleration)
+        return (reached - speed) / self.acceleration + max(0.0, distance - run_up) / cruise
+
+
+@dataclass(frozen=True)
+class Command:
+    speed: float = 0.0
+    turn_rate: float = 0.0
