@@ -1,0 +1,70 @@
+"""What every node shares: parameters from a Settings class, and a main function that ends cleanly."""
+
+import array
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+import cv2
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+
+from lpr_agent.errors import LprError
+from lpr_agent.settings import Settings
+
+S = TypeVar("S", bound=Settings)
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+class SettingsNode(Node, Generic[S]):
+    def __init__(self, name: str, defaults: S, **options: Any) -> None:
+        super().__init__(name, **options)
+        values = {}
+        for key, spec, default in defaults.parameters():
+            # Dynamic typing lets `kp: 1` through to Settings, which checks it more kindly than ROS would.
+            descriptor = ParameterDescriptor(description=spec.description, dynamic_typing=True, read_only=True)
+            value = self.declare_parameter(
+                key, list(default) if isinstance(default, tuple) else default, descriptor
+            ).value
+            values[key] = list(value) if isinstance(value, array.array) else value
+        self.settings: S = defaults.updated(values)
+
+    def now(self) -> float:
+        return self.get_clock().now().nanoseconds / 1e9
+
+    def complain(self, problem: str) -> None:
+        """For bad input, which may come with every frame."""
+        self.get_logger().error(problem, throttle_duration_sec=5.0)
+
+    def finish(self) -> None:
+        """Called once at the end, while publishing still works."""
+
+
+def spin(make_node: Callable[[], SettingsNode]) -> int:
+    """Runs a node until SIGINT or SIGTERM, and returns the exit status."""
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: signals.append(number))
+    cv2.setNumThreads(1)
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message
+    try:
+        node = make_node()
+        executor = SingleThreadedExecutor()
+        executor.add_node(node)
+        try:
+            while not signals:
+                executor.spin_once(timeout_sec=0.1)
+        finally:
+            node.finish()
+            node.destroy_node()
+    except LprError as error:
+        print(error, file=sys.stderr)
+        return 1
+    finally:
+        rclpy.shutdown()
+    return 0

@@ -1,0 +1,68 @@
+"""Plates and the driver's progress in; the route and the competition's reports out."""
+
+import dataclasses
+import sys
+from collections import deque
+from typing import Any
+
+from std_msgs.msg import String
+
+from lpr_agent.driving.junctions import Progress
+from lpr_agent.driving.legs import Route
+from lpr_agent.driving.mission import Mission, MissionSettings
+from lpr_agent.nodes import messages
+from lpr_agent.nodes.base import LATCHED, SettingsNode, spin
+
+_START, _STOP = 0, -1
+
+
+class MissionNode(SettingsNode[MissionSettings]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("mission", MissionSettings(), **options)
+        self._mission = Mission(self.settings)
+        self._route: Route | None = None  # None until the start
+        self._outbox: deque[tuple[int, str]] = deque()
+        self._routes = self.create_publisher(String, "route", LATCHED)
+        self._reports = self.create_publisher(String, "license_plate", 20)
+        messages.subscribe_to_json(self, "panels/plates", self._on_plate, 20)
+        messages.subscribe_to_json(self, "lane/state", self._on_lane, 10)
+
+    def _on_plate(self, plate: dict[str, Any]) -> None:
+        if plate["bay"] in self._mission.graph.bays:
+            self.get_logger().info(f"bay {plate['bay']}: {plate['text']}")
+            self._outbox.append((plate["bay"], plate["text"]))
+            self._mission.plate_read(plate["bay"])
+
+    def _on_lane(self, lane: dict[str, Any]) -> None:
+        if self._route is None and not self._start():
+            return
+        self._mission.advance(Progress(**lane["progress"]))
+        route = self._mission.route()
+        if route != self._route:
+            if not route.legs and (self._route is None or self._route.legs):
+                self._outbox.append((_STOP, ""))
+            self._route = route
+            self._routes.publish(messages.to_json(dataclasses.asdict(route)))
+        if self._outbox:  # one a frame, since a scorer's queue may hold no more
+            location, plate = self._outbox.popleft()
+            self._reports.publish(
+                String(data=f"{self.settings.team},{self.settings.password},{location},{plate or 'XX00'}")
+            )
+
+    def _start(self) -> bool:
+        """A report sent before the scorer has connected would be lost."""
+        scorer = self._reports.get_subscription_count() or not self.settings.wait_for_scorer
+        if not scorer or not self.count_publishers(self.resolve_topic_name("panels/plates")):
+            waiting_for = "a plate reader" if scorer else f"a scorer on {self._reports.topic_name}"
+            self.get_logger().info(f"waiting for {waiting_for}", throttle_duration_sec=10.0)
+            return False
+        self._outbox.appendleft((_START, ""))
+        return True
+
+
+def main() -> int:
+    return spin(MissionNode)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,43 @@
+"""Camera frames in; each parked car's panel, rectified, out."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from sensor_msgs.msg import Image
+from std_msgs.msg import Header
+
+from lpr_agent.nodes.base import SettingsNode, spin
+from lpr_agent.nodes.images import DebugImage, subscribe_to_images, to_message
+from lpr_agent.panels import ExtractionSettings, Panel, PanelExtractor
+from lpr_agent.vision.drawing import YELLOW, Sketch
+
+
+class PlateExtractor(SettingsNode[ExtractionSettings]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("plate_extractor", ExtractionSettings(), **options)
+        self._extractor = PanelExtractor(self.settings)
+        self._panels = self.create_publisher(Image, "panels/rectified", 10)
+        self._picture = DebugImage(self, "panels/image")
+        subscribe_to_images(self, "image_raw", self._on_frame)
+
+    def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
+        panels = self._extractor.extract(rgb)
+        for panel in panels:
+            self._panels.publish(to_message(panel.image, header))
+        self._picture.publish(header, lambda: _draw(rgb, panels))
+
+
+def _draw(rgb: np.ndarray, panels: list[Panel]) -> np.ndarray:
+    sketch = Sketch(rgb)
+    for panel in panels:
+        sketch.outline(panel.corners, YELLOW)
+    return sketch.image
+
+
+def main() -> int:
+    return spin(PlateExtractor)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

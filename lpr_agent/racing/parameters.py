@@ -1,0 +1,101 @@
+"""Gathers each node's parameters from the course, the options and the user's file, and checks them all up front."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from lpr_agent.errors import LprError
+from lpr_agent.graph import AGENT, ARENA
+from lpr_agent.settings import suggestion
+from lpr_agent.yaml_files import load_yaml
+
+_SECTION = "ros__parameters"
+_EVERY_NODE = ("**", "*")
+_MAX_DEPTH = 8
+
+
+class Parameters:
+    def __init__(self, use_sim_time: bool = True) -> None:
+        specs = (*ARENA, *AGENT)
+        self.settings = {spec.name: spec.defaults() for spec in specs}
+        self._use_sim_time = {spec.name: use_sim_time and spec.reads_clock for spec in specs}
+
+    def update(self, node: str, values: Mapping[str, Any]) -> None:
+        values = {name: value for name, value in values.items() if name != "use_sim_time"}  # the way of running sets it
+        if node in _EVERY_NODE:
+            self.update_any(list(self.settings), values)
+        elif node not in self.settings:
+            raise LprError(f"unknown node {node}{suggestion(node, list(self.settings))}")
+        else:
+            try:
+                self.settings[node] = self.settings[node].updated(values)
+            except LprError as error:
+                raise LprError(f"{node}: {error}") from None
+
+    def update_any(self, nodes: list[str], values: Mapping[str, Any]) -> None:
+        """Gives each value to those of the nodes that have its parameter."""
+        known = {node: [name for name, _, _ in self.settings[node].parameters()] for node in nodes}
+        for name, value in values.items():
+            owners = [node for node in nodes if name in known[node]]
+            if not owners:
+                raise LprError(f"unknown parameter {name}{suggestion(name, [n for ns in known.values() for n in ns])}")
+            for node in owners:
+                self.update(node, {name: value})
+
+    def update_from(self, document: Any) -> None:
+        """Takes a ROS parameter file's content. A node's own section overrides the wildcard's."""
+        for node, values in sorted(_sections(document or {}, ""), key=lambda section: section[0] not in _EVERY_NODE):
+            self.update(node, values)
+
+    def update_from_file(self, path: Path) -> None:
+        document = load_yaml(path)
+        try:
+            self.update_from(document)
+        except LprError as error:
+            raise LprError(f"{path}: {error}") from None
+
+    def values(self, node: str) -> dict[str, Any]:
+        """As ROS takes them, which cannot carry an empty list."""
+        listed = {name: value for name, _, value in self.settings[node].parameters() if value != ()}
+        values = {name: list(value) if isinstance(value, tuple) else value for name, value in listed.items()}
+        return {"use_sim_time": self._use_sim_time[node], **values}
+
+    def write(self, path: Path, nodes: list[str]) -> None:
+        document = {f"/**/{node}": {_SECTION: self.values(node)} for node in nodes}
+        path.write_text(yaml.dump(document, Dumper=_RosDumper, sort_keys=False, default_flow_style=None, width=120))
+
+
+class _RosDumper(yaml.SafeDumper):
+    def represent_text(self, text: str) -> yaml.Node:
+        """ROS takes an unquoted y, n or 1e3 for something other than text."""
+        plain = len(text) > 5 and text.lstrip("/*").replace(".", "_").isidentifier() and text.lower() != "infinity"
+        return self.represent_scalar("tag:yaml.org,2002:str", text, style=None if plain else '"')
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_RosDumper.add_representer(str, _RosDumper.represent_text)
+
+
+def _sections(document: Any, name: str, depth: int = 0) -> Iterator[tuple[str, dict[str, Any]]]:
+    if not isinstance(document, dict) or depth > _MAX_DEPTH or (_SECTION in document and not name):
+        place = f"{name} is not" if name else "nothing is"
+        raise LprError(f"{place} under a node's name and `{_SECTION}:`")
+    for key, content in document.items():
+        if key == _SECTION:
+            yield name.rsplit("/", 1)[-1], dict(_flatten(content or {}, ""))
+        else:
+            yield from _sections(content, str(key), depth + 1)
+
+
+def _flatten(values: Any, name: str) -> Iterator[tuple[str, Any]]:
+    if isinstance(values, dict) and name.count(".") < _MAX_DEPTH:
+        for key, value in values.items():
+            yield from _flatten(value, f"{name}.{key}" if name else str(key))
+    elif name:
+        yield name, values
+    else:
+        raise LprError(f"{_SECTION} must hold names with values")

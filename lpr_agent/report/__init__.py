@@ -1,0 +1,1 @@
+"""What a race leaves behind: its report, video and recording."""
