@@ -39,7 +39,7 @@ def read_labels(folder: Path) -> list[PanelLabel]:
     path = folder / "labels.csv"
     if not path.is_file():
         raise LprError(f"{folder} has no labels.csv: it needs the columns file,text")
-    found = [_label(folder, row, f"{path}, line {line}") for line, row in labels._records(path)]
+    found = [_label(folder, row, f"{path}, line {line}") for line, row in labels.read_records(path)]
     if not found:
         raise LprError(f"{path} lists no images")
     return found

@@ -1,0 +1,87 @@
+"""A labelled folder: images, and a labels.csv of file,x,y,w,h,text with one row a plate."""
+
+import csv
+import dataclasses
+import math
+import unicodedata
+from pathlib import Path
+
+from lpr_agent import images
+from lpr_agent.alpr import shapes
+from lpr_agent.alpr.geometry import Box
+from lpr_agent.errors import LprError
+
+BOX_COLUMNS = ("x", "y", "w", "h")
+
+
+@dataclasses.dataclass(frozen=True)
+class Label:
+    box: Box | None
+    rows: tuple[str, ...]  # empty when the text is unknown
+
+    @property
+    def text(self) -> str:
+        return "".join(self.rows)
+
+
+def plain(text: str) -> str:
+    """Capitals and digits alone, without accents."""
+    return "".join(
+        character for character in unicodedata.normalize("NFKD", text).upper() if character in shapes.ALPHABET
+    )
+
+
+def read_labels(folder: Path, name: str = "labels.csv") -> dict[Path, list[Label]]:
+    """Each image's plates. A row with a file alone stands for an image without any."""
+    path = folder / name
+    if not path.is_file():
+        raise LprError(f"{folder} has no {name}: it needs the columns file,x,y,w,h,text")
+    labelled: dict[Path, list[Label]] = {}
+    for line, row in read_records(path):
+        if not row.get("file"):
+            raise LprError(f"{path}, line {line}: no file is named")
+        plates = labelled.setdefault(folder / row["file"].replace("\\", "/"), [])
+        rows = tuple(filter(None, map(plain, row.get("text", "").split("/"))))
+        box = _box(row, f"{path}, line {line}")
+        if box or rows:
+            plates.append(Label(box, rows))
+    if not labelled:
+        raise LprError(f"{path} lists no images")
+    return labelled
+
+
+def unlabelled(folder: Path) -> dict[Path, list[Label]]:
+    """Every image under the folder, taken to hold no plate."""
+    return {path: [] for path in sorted(folder.rglob("*")) if path.suffix.lower() in images.SUFFIXES}
+
+
+def read_records(path: Path) -> list[tuple[int, dict[str, str]]]:
+    """The rows under the header, by column name, with their line numbers."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+        for delimiter in ",;\t|":
+            table = [
+                [cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            ]
+            for start, row in enumerate(table):
+                header = [cell.lower() for cell in row]
+                if "file" in header and ("text" in header or set(BOX_COLUMNS) <= set(header)):
+                    body = enumerate(table[start + 1 :], start + 2)
+                    return [(line, dict(zip(header, cells, strict=False))) for line, cells in body if any(cells)]
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise LprError(f"{path} is not CSV in UTF-8: {error}") from None
+    raise LprError(f"{path} has no header row of file,x,y,w,h,text")
+
+
+def _box(row: dict[str, str], place: str) -> Box | None:
+    cells = [row.get(column, "") for column in BOX_COLUMNS]
+    if not any(cells):
+        return None
+    problem = LprError(f"{place}: x,y,w,h must be pixels such as 12 or 12.5, with w and h above 0, not {cells}")
+    try:
+        x, y, width, height = map(float, cells)
+    except ValueError:
+        raise problem from None
+    if not math.isfinite(x + y + width + height) or min(width, height) <= 0:
+        raise problem
+    return x, y, width, height

@@ -1,0 +1,45 @@
+"""The ALPR's parameters."""
+
+import dataclasses
+from pathlib import Path
+
+from lpr_agent.errors import LprError
+from lpr_agent.inference import shipped_network
+from lpr_agent.settings import Settings, parameter
+
+
+@dataclasses.dataclass(frozen=True)
+class AlprSettings(Settings):
+    pyramidal_search_enabled: bool = parameter(True, "Go on from the first pass to finer levels, for small plates.")
+    pyramidal_search_sensitivity: float = parameter(
+        0.28, "Higher searches finer levels and stops early less often, for more CPU time.", 0.0, 1.0
+    )
+    pyramid_scales: str = parameter("features", "What is scaled from level to level.", choices=("features", "image"))
+    precision: str = parameter("int8", "The detector's arithmetic.", choices=("int8", "float32"))
+    detection_threshold: float = parameter(0.45, "The least score at which something counts as a plate.", 0.05, 1.0)
+    max_plates: int = parameter(24, "The most candidates examined in one image.", 1, 1000)
+    min_confidence: float = parameter(0.3, "A read less likely than this to be right is withheld.", 0.0, 1.0)
+    patterns: tuple[str, ...] = parameter(
+        (), "Expected formats, such as @@@####: @ is a letter, # a digit and ? either. They settle doubtful characters."
+    )
+    networks: str = parameter("", "A folder from `lpr-agent train`, whose networks replace the shipped ones.")
+    threads: int = parameter(1, "Threads for each network.", 1, 256)
+
+    def network(self, name: str) -> Path:
+        """The ONNX file to use: the user's if their folder has it, else the shipped one."""
+        if not self.networks:
+            return shipped_network(name)
+        folder = Path(self.networks)
+        if not any(folder.glob("plate_*.onnx")):
+            raise LprError(f"{folder} holds no plate networks: give the --out folder of `lpr-agent train`")
+        own = folder / f"{name}.onnx"
+        return own if own.is_file() else shipped_network(name)
+
+
+@dataclasses.dataclass(frozen=True)
+class TrackingSettings(Settings):
+    patience_s: float = parameter(1.5, "A plate unseen for this long has left, and its event is given.", 0.0, 3600.0)
+    memory_s: float = parameter(10.0, "The same text again within this time is the same passage.", 0.0, 86400.0)
+    longest_wait_s: float = parameter(10.0, "A plate that stays in view gives its event after this long.", 0.0, 3600.0)
+    min_confidence: float = parameter(0.5, "A vote less likely than this to be right gives no event.", 0.0, 1.0)
+    min_frames: int = parameter(2, "A plate seen in fewer frames gives no event.", 1, 1000)
