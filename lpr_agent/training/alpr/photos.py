@@ -1,0 +1,54 @@
+"""Labelled photos held in memory, each with a copy whose plates are painted out."""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from lpr_agent.alpr import geometry
+from lpr_agent.alpr.labels import Label, read_labels
+from lpr_agent.errors import LprError
+from lpr_agent.images import load_image
+
+MODEL_LABELS = "model_labelled_text.csv"
+LONGEST_SIDE = 1920
+
+
+@dataclasses.dataclass(frozen=True)
+class Photo:
+    image: np.ndarray
+    blank: np.ndarray
+    plates: list[tuple[np.ndarray, tuple[str, ...]]]  # the corners of each box, and its rows if known
+
+
+def load_photos(folders: Sequence[Path]) -> list[Photo]:
+    photos = []
+    for folder in folders:
+        guessed = read_labels(folder, MODEL_LABELS) if (folder / MODEL_LABELS).is_file() else {}
+        for path, labels in read_labels(folder).items():
+            rows = {label.box: label.rows for label in guessed.get(path, [])}
+            try:
+                image = load_image(path)
+            except LprError as error:
+                raise LprError(f"{path}: {error}") from None
+            photos.append(_photo(image, [Label(label.box, label.rows or rows.get(label.box, ())) for label in labels]))
+    return photos
+
+
+def _photo(image: np.ndarray, labels: list[Label]) -> Photo:
+    whole = (0.0, 0.0, float(image.shape[1]), float(image.shape[0]))  # a label without a box: the image is the plate
+    scale = min(LONGEST_SIDE / max(image.shape), 1.0)
+    image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    plates = [(geometry.corners_of(label.box or whole) * scale, label.rows) for label in labels]
+    blank = image.copy()
+    for corners, _ in plates:
+        left, top, width, height = (
+            max(round(value), 0) for value in geometry.box_of(geometry.grown(corners, 0.04, 0.08))
+        )
+        patch = blank[top : top + height + 1, left : left + width + 1]
+        if patch.size:
+            rim = cv2.resize(patch[[0, -1]], (3, 2), interpolation=cv2.INTER_AREA)
+            patch[:] = cv2.resize(rim, patch.shape[1::-1])
+    return Photo(image, blank, plates)
