@@ -28,8 +28,14 @@ def test_a_certain_read_is_announced_at_once_and_only_once():
 
 def test_doubtful_views_that_agree_add_up():
     voter = PlateVoter()
-    assert announced(voter, read("AB12", 0.97, 0.35)) == []
-    assert announced(voter, read("AB12", 0.97, 0.42)) == [(1, "AB12")]
+    assert announced(voter, read("AB12", 0.98, 0.35)) == []
+    assert announced(voter, read("AB12", 0.98, 0.42)) == [(1, "AB12")]
+
+
+def test_a_clear_view_needs_less_certainty_than_a_soft_one():
+    assert announced(PlateVoter(), *[read("AB12", 0.95, 0.43)] * 2) == []
+    assert announced(PlateVoter(), read("AB12", 0.95, 0.5)) == [(1, "AB12")]
+    assert announced(PlateVoter(), *[read("AB12", 0.8, 0.55)] * 2) == []
 
 
 def test_blurry_views_settle_nothing_however_sure():
@@ -37,13 +43,13 @@ def test_blurry_views_settle_nothing_however_sure():
 
 
 def test_a_label_read_on_the_approach_confirms_the_bay():
-    good, far = read("AB12", 0.995, 0.5), dataclasses.replace(read("ZZ99", 0.6, 0.3), legible=False)
+    good, far = read("AB12", 0.995, 0.44), dataclasses.replace(read("ZZ99", 0.6, 0.3), text_confidence=0.01)
     assert announced(PlateVoter(), far, good) == [(1, "AB12")]
     assert announced(PlateVoter(), dataclasses.replace(far, bay=7), good) == []
 
 
 def test_views_that_disagree_are_withheld():
-    assert announced(PlateVoter(), read("KB12", 0.995, 0.45), read("XB12", 0.97, 0.5, rival="K")) == []
+    assert announced(PlateVoter(), read("KB12", 0.99, 0.4), read("XB12", 0.97, 0.5, rival="K")) == []
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -51,7 +57,7 @@ def test_standing_still_adds_no_certainty(seed):
     rng = np.random.default_rng(seed)
     chances = 1 / (1 + np.exp(-rng.normal(2.5, 1, 300)))  # about 0.9, and now and then above 0.99
     voter = PlateVoter()
-    assert announced(voter, *(read("KB12", chance, rng.normal(0.43, 0.003)) for chance in chances)) == []
+    assert announced(voter, *(read("KB12", chance, rng.normal(0.42, 0.003)) for chance in chances)) == []
     assert announced(voter, read("XB12", 0.9999, 0.5, rival="K")) == [(1, "XB12")]
 
 
@@ -74,7 +80,7 @@ def test_doubtful_bays_and_bare_plates_are_not_filed():
 def test_one_misread_bay_overturns_nothing(seed):
     rng = np.random.default_rng(seed)
     voter = PlateVoter()
-    voter.update(read("AB12", 0.9995, 0.45))
+    voter.update(read("AB12", 0.9995, 0.47))
     stranger = f"C{random_plate(rng)[1]}3{rng.integers(10)}"
     assert announced(voter, read(stranger, 1.0, rng.uniform(0.3, 0.6))) == []
     assert voter.verdicts[1].text == "AB12"
@@ -82,8 +88,8 @@ def test_one_misread_bay_overturns_nothing(seed):
 
 def test_a_known_plate_is_not_filed_under_a_second_bay():
     voter = PlateVoter()
-    announced(voter, read("AB12", 0.9999, 0.5, bay=3), read("CD34", 0.9999, 0.45, bay=8))
-    assert announced(voter, *[read("AB12", 0.9999, 0.5, bay=9, bay_confidence=0.99)] * 20) == []
+    announced(voter, read("AB12", 0.9999, 0.5, bay=3), read("CD34", 0.9999, 0.47, bay=8))
+    assert announced(voter, *[read("AB12", 0.9999, 0.5, bay=9, bay_confidence=0.98)] * 20) == []
     assert announced(voter, *[read("AB12", 0.9999, 0.55, bay=8)] * 20) == []
 
 
@@ -97,4 +103,4 @@ def test_reset_forgets_everything():
     voter.update(read("AB12", 0.9999, 0.5))
     voter.reset()
     assert voter.verdicts == {}
-    assert announced(voter, read("CD34", 0.9999, 0.45)) == [(1, "CD34")]
+    assert announced(voter, read("CD34", 0.9999, 0.47)) == [(1, "CD34")]

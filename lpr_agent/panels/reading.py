@@ -33,7 +33,7 @@ ALLOWED = np.array(
 class ReadingSettings(Settings):
     network: str = parameter("", "ONNX file of the character network, beside its .json; empty for the shipped one")
     threads: int = parameter(1, "Threads that run the network", 1, 64)
-    min_confidence: float = parameter(0.1, "A read that is less likely than this to be right is not legible", 0, 1)
+    min_confidence: float = parameter(0.7, "A read that is less likely than this to be right is not legible", 0, 1)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -18,10 +18,13 @@ RECENT_READS = 3  # a frame may hold other panels too
 
 @dataclasses.dataclass(frozen=True)
 class VotingSettings(Settings):
-    min_confidence: float = parameter(0.99, "A plate less certain than this is withheld", 0.5, 1)
-    lone_confidence: float = parameter(0.999, "A read this certain needs no other to confirm its bay", 0.5, 1)
-    min_bay_confidence: float = parameter(0.98, "Reads whose bay is less certain than this are dropped", 0.5, 1)
     min_sharpness: float = parameter(0.41, "Blurrier views add evidence, but settle nothing by themselves", 0, 1)
+    min_confidence: float = parameter(0.995, "A plate less certain than this is withheld, at min_sharpness", 0.5, 1)
+    clear_sharpness: float = parameter(0.46, "From here up, blur no longer turns one character into another", 0, 1)
+    clear_confidence: float = parameter(0.9, "A plate less certain than this is withheld, in a clear view", 0.5, 1)
+    min_text_confidence: float = parameter(0.1, "Reads whose text is less certain than this are dropped", 0, 1)
+    min_bay_confidence: float = parameter(0.95, "Reads whose bay is less certain than this are dropped", 0.5, 1)
+    lone_bay_confidence: float = parameter(0.99, "A clear view this sure of its bay needs no other", 0.5, 1)
     same_view: float = parameter(0.04, "Reads whose sharpness differs by less than this share are one view", 0.005, 1)
 
 
@@ -87,15 +90,15 @@ class PlateVoter:
         if read.bay is None or read.bay_confidence < self.settings.min_bay_confidence:
             return None
         # The label is legible from much farther than the plate, so the approach has usually confirmed it.
-        bay_confirmed = read.bay in self._recent_bays or read.confidence >= self.settings.lone_confidence
+        bay_confirmed = read.bay in self._recent_bays or self._bay_beyond_doubt(read)
         self._recent_bays.append(read.bay)
-        if not read.legible or self._belongs_elsewhere(read.bay, read):
+        if read.text_confidence < self.settings.min_text_confidence or self._belongs_elsewhere(read.bay, read):
             return None
         ballot = self._ballots.setdefault(read.bay, _Ballot())
         ballot.add(read, self.settings.same_view)
         verdict = Verdict(read.bay, *best_text(ballot.pooled()))
         standing = self.verdicts.get(read.bay)
-        if verdict.confidence < self.settings.min_confidence or ballot.views[0].sharpness < self.settings.min_sharpness:
+        if verdict.confidence < self._needed_confidence(ballot.views[0].sharpness):
             return None
         # One read may carry another car's plate under a misread bay, so it can never overturn a verdict alone.
         if ballot.support(verdict.text) < 2 and not (standing is None and bay_confirmed):
@@ -103,12 +106,23 @@ class PlateVoter:
         self.verdicts[read.bay] = verdict
         return None if standing is not None and standing.text == verdict.text else verdict
 
+    def _needed_confidence(self, sharpness: float) -> float:
+        """The network is calibrated over all views: too sure of some blurry ones, and too modest about clear ones."""
+        settings = self.settings
+        span = (settings.min_sharpness, max(settings.clear_sharpness, settings.min_sharpness))
+        doubts = np.log([1 - settings.min_confidence + FLOOR, 1 - settings.clear_confidence + FLOOR])
+        return 1 - float(np.exp(np.interp(sharpness, span, doubts))) if sharpness >= span[0] else np.inf
+
+    def _bay_beyond_doubt(self, read: PanelRead) -> bool:
+        settings = self.settings
+        return read.sharpness >= settings.clear_sharpness and read.bay_confidence >= settings.lone_bay_confidence
+
     def _belongs_elsewhere(self, bay: int, read: PanelRead) -> bool:
         """Whether this is another bay's plate. A misread bay is likelier than twins, unless beyond doubt."""
         if not any(verdict.text == read.text and verdict.bay != bay for verdict in self.verdicts.values()):
             return False
         contradicts = bay in self.verdicts and not _alike(self.verdicts[bay].text, read.text)
-        return contradicts or read.confidence < self.settings.lone_confidence
+        return contradicts or not self._bay_beyond_doubt(read)
 
 
 def _alike(first: str, second: str) -> bool:

@@ -46,10 +46,9 @@ def train(stem: Path, panels: int, epochs: int, seed: int, report: Callable[[str
     )
     report(f"training on {len(labels)} crops")
     for epoch in range(epochs):
-        for batch in np.resize(rng.permutation(len(labels)), (steps, BATCH)):
-            loss = trainee.train_on_batch(crops.standardise(images[batch]), labels[batch])
-        report(f"epoch {epoch + 1} of {epochs}: loss {loss:.4f}")
-        trainee.reset_metrics()
+        batches = np.resize(rng.permutation(len(labels)), (steps, BATCH))
+        losses = [trainee.train_on_batch(crops.standardise(images[batch]), labels[batch]) for batch in batches]
+        report(f"epoch {epoch + 1} of {epochs}: loss {np.mean(losses):.4f}")
 
     network = build_network()  # a copy without the optimiser's state, which would triple the file
     network.set_weights(trainee.get_weights())
