@@ -1,6 +1,8 @@
 """Poses and polylines in the plane, in metres and radians."""
 
+import cmath
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +15,11 @@ def wrap(angle: float) -> float:
 
 def as_complex(points: np.ndarray) -> np.ndarray:
     """Points as x + iy, which makes a rotation one multiplication."""
-    return points[..., 0] + 1j * points[..., 1]
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
 
 
 def as_points(numbers: np.ndarray) -> np.ndarray:
-    return np.stack([numbers.real, numbers.imag], axis=-1)
+    return np.array(numbers, complex, order="C")[..., None].view(float)
 
 
 class Pose(NamedTuple):
@@ -67,31 +69,33 @@ class Polyline:
 
     def __init__(self, points: np.ndarray) -> None:
         self.points = points
-        self._steps = points[1:] - points[:-1]
-        self._lengths = np.maximum(np.hypot(self._steps[:, 0], self._steps[:, 1]), 1e-9)
-        self.distances = np.concatenate([[0.0], np.cumsum(self._lengths)])
+        self._vertices = as_complex(points)
+        steps = self._vertices[1:] - self._vertices[:-1]
+        self._lengths = np.abs(steps)
+        self._unrotate = np.where(self._lengths > 0, steps.conj() / np.maximum(self._lengths, 1e-12), 1)
+        self.distances = np.concatenate([[0.0], self._lengths.cumsum()])
         self.length = float(self.distances[-1])
 
     def at(self, distances: np.ndarray | float) -> np.ndarray:
-        return np.array([np.interp(distances, self.distances, self.points[:, axis]) for axis in (0, 1)]).T
+        return as_points(self.complex_at(distances))
+
+    def complex_at(self, distances: np.ndarray | Sequence[float] | float) -> np.ndarray:
+        return np.asarray(np.interp(distances, self.distances, self._vertices))
 
     def pose_at(self, distance: float, span: float = 0.01) -> Pose:
         """The pose at a distance, heading along the chord that reaches `span` to either side."""
         distance = min(max(distance, 0.0), self.length)
-        behind, here, ahead = self.at(np.array([distance - span, distance, distance + span])).tolist()
-        return Pose(here[0], here[1], math.atan2(ahead[1] - behind[1], ahead[0] - behind[0]))
+        behind, here, ahead = self.complex_at([distance - span, distance, distance + span]).tolist()
+        return Pose(here.real, here.imag, cmath.phase(ahead - behind))
 
     def project(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each point, the distance along to the nearest place, and the signed distance from it (left is +)."""
-        relative = points[:, None] - self.points[:-1]
-        shares = np.clip((relative * self._steps).sum(axis=2) / self._lengths**2, 0.0, 1.0)
-        gaps = relative - shares[..., None] * self._steps
-        squares = (gaps * gaps).sum(axis=2)
-        rows, nearest = np.arange(len(points)), squares.argmin(axis=1)
-        gap, step = gaps[rows, nearest], self._steps[nearest]
-        sides = np.where(step[:, 0] * gap[:, 1] >= step[:, 1] * gap[:, 0], 1.0, -1.0)
-        along = self.distances[nearest] + shares[rows, nearest] * self._lengths[nearest]
-        return along, sides * np.sqrt(squares[rows, nearest])
+        local = (as_complex(points)[:, None] - self._vertices[:-1]) * self._unrotate
+        along = np.minimum(np.maximum(local.real, 0.0), self._lengths)
+        gaps = np.abs(local - along)
+        nearest = gaps.argmin(axis=1)
+        best = (np.arange(len(points)), nearest)
+        return self.distances[nearest] + along[best], np.copysign(gaps[best], local.imag[best])
 
     def locate(self, point: np.ndarray) -> tuple[float, float]:
         """`project` for one point."""

@@ -17,7 +17,7 @@ from lpr_agent.arena.world import figures, textures
 from lpr_agent.arena.world.mesh import join, normals, tube
 from lpr_agent.driving.driver import Driver, DriverSettings
 from lpr_agent.driving.mission import Mission, MissionSettings
-from lpr_agent.geometry import Pose, wrap
+from lpr_agent.geometry import Pose
 from lpr_agent.hazards.detector import HazardDetector, HazardSettings
 from lpr_agent.hazards.gate import Gate, GateSettings
 from lpr_agent.hazards.outlook import Outlook
@@ -54,6 +54,12 @@ class Scene:
         self._draw(image, join([self.props, *solids]), pose)
         return image
 
+    def shows_panel(self, pose, bay):
+        """Whether the panel is in the frame, facing the camera, and wide enough to read."""
+        edges = pose.to_local(bay.car.to_world(np.array([[CAR_SIZE[0] / 2, -0.03], [CAR_SIZE[0] / 2, 0.03]])))
+        left, right = self.camera.pixels(*edges.T)[0]
+        return 0.08 < edges[0, 0] < 0.4 and left > 0 and left + 66 < right < self.camera.size[0]
+
     def _draw(self, image, solid, pose):
         local = np.dstack([pose.to_local(solid.triangles[..., :2]), solid.triangles[..., 2]])
         rays = local.mean(axis=1) - (self.camera.settings.ahead, 0, self.camera.settings.height)
@@ -77,8 +83,11 @@ class Run:
 
 
 def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, start=None, time_limit=90.0, watch=None):
-    """Drives the agent's own logic round a course. A plate counts as read from 0.4 m, bar `unreadable` passes."""
-    known = {name.rsplit("/")[-1]: flat(node["ros__parameters"]) for name, node in briefing(course).items()}
+    """Drives the agent's own logic round a course. A plate counts as read once it is large in the frame,
+    except at the first pass of an `unreadable` bay."""
+    known = {
+        name.rsplit("/")[-1]: flat(node["ros__parameters"]) for name, node in briefing(course).parameters().items()
+    }
     driver = Driver(DriverSettings().updated(known["lane_driver"]))
     detector = HazardDetector(HazardSettings().updated(known["hazard_detector"]))
     mission, gate = Mission(MissionSettings().updated(known["mission"])), Gate(GateSettings())
@@ -93,8 +102,7 @@ def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, start=No
         referee.observe(time, pose.then(Pose(-AXLE)), 0.0, others)
         frames.append((time, scene.frame(pose, others)))
         for bay in course.bays:
-            ahead, aside = pose.to_local(bay.car.to_world(np.array([CAR_SIZE[0] / 2, 0])))
-            if 0.14 < ahead < 0.4 and abs(aside) < 1.8 * ahead and abs(wrap(pose.yaw - bay.car.yaw)) > 2.2:
+            if scene.shows_panel(pose, bay):
                 if hidden_until.get(bay.number) == math.inf:
                     hidden_until[bay.number] = time + 2
                 if time > hidden_until.get(bay.number, -1):

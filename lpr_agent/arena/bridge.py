@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from gz.msgs.boolean_pb2 import Boolean
+from gz.msgs.clock_pb2 import Clock
 from gz.msgs.empty_pb2 import Empty
 from gz.msgs.world_control_pb2 import WorldControl
 from gz.transport import Node as GazeboNode
@@ -68,6 +69,7 @@ class Bridge(Node):
 
     def run(self) -> None:
         self._flowing = True
+        self._listen(CLOCK)
         self._control(pause=False)
 
     def destroy_node(self) -> None:
@@ -82,7 +84,8 @@ class Bridge(Node):
         if entry["direction"] == "GZ_TO_ROS":
             depth = 1 if gz_topic == CAMERA else 30
             self._to_ros[gz_topic] = (conversion, self.create_publisher(conversion.ros_type, ros_topic, depth))
-            self._gazebo.subscribe(conversion.gz_type, gz_topic, functools.partial(self._on_gazebo, gz_topic))
+            if gz_topic != CLOCK:  # a paused Gazebo floods it, and in lockstep the frames tell the time
+                self._listen(gz_topic)
         else:
             publisher = self._gazebo.advertise(gz_topic, conversion.gz_type)
             self._to_gazebo.append(publisher)
@@ -90,17 +93,17 @@ class Bridge(Node):
                 conversion.ros_type, ros_topic, lambda m: publisher.publish(conversion.convert(m)), 1
             )
 
+    def _listen(self, topic: str) -> None:
+        self._gazebo.subscribe(self._to_ros[topic][0].gz_type, topic, functools.partial(self._on_gazebo, topic))
+
     def _advance(self, milliseconds: int) -> None:
         before, self.time_ms = self.time_ms, self.time_ms + milliseconds
         self._control(pause=True, multi_step=milliseconds // PHYSICS_STEP_MS)
-
-        def arrived() -> bool:
-            times = {
-                topic: _milliseconds(self._latest[topic]) if topic in self._latest else 0 for topic in self._to_ros
-            }
-            return times[CLOCK] == self.time_ms and min(times.values()) > before
-
-        self._wait(arrived, self._news)
+        awaited = self._to_ros.keys() - {CLOCK}
+        self._wait(
+            lambda: all(t in self._latest and _milliseconds(self._latest[t]) > before for t in awaited), self._news
+        )
+        self._latest[CLOCK] = Clock(sim=self._latest[CAMERA].header.stamp)
 
     def _control(self, **request: Any) -> None:
         # Waiting for the reply would deadlock: the call holds the GIL, which the thread that receives replies may need.
@@ -113,8 +116,7 @@ class Bridge(Node):
     def _on_gazebo(self, topic: str, message: Any) -> None:
         if not self._flowing:
             self._latest[topic] = message
-            if topic != CLOCK or _milliseconds(message) == self.time_ms:
-                self._news.set()
+            self._news.set()
         elif topic != CLOCK:
             self._pass_on(topic, message)
         elif _milliseconds(message) >= self.time_ms + _CLOCK_PERIOD_MS:

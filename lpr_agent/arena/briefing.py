@@ -1,6 +1,7 @@
 """What an agent may know of a course: the junction graph with rough lengths, and the lane's width."""
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,28 @@ from lpr_agent.geometry import Pose, wrap
 _READING_DISTANCE = 0.2
 
 
-def briefing(course: Course) -> dict[str, Any]:
-    """The agent's parameters, as a ROS parameter file's content."""
+@dataclass(frozen=True)
+class Briefing:
+    graph: dict[str, Any]
+    lane_width: float
+
+    def parameters(self) -> dict[str, Any]:
+        """As the content of a ROS parameter file."""
+        nodes = {name: {"view": {"lane_width": self.lane_width}} for name in ("lane_driver", "hazard_detector")}
+        return {
+            f"/**/{name}": {"ros__parameters": values}
+            for name, values in {**nodes, "mission": {"course": self.graph}}.items()
+        }
+
+
+def briefing(course: Course) -> Briefing:
+    layout = Layout(course)
     graph = {
-        "roads": [_road_text(course, road) for road in course.roads],
+        "roads": [_road_text(layout, road) for road in course.roads],
         "bays": [_bay_text(course, bay) for bay in course.bays],
-        "start": _place_text(course, course.start),
+        "start": f"{_place_text(course, course.start)} {_degrees(course.start.yaw)}",
     }
-    view = {"view": {"lane_width": float(course.lane_width)}}
-    nodes = {"mission": {"course": graph}, "lane_driver": view, "hazard_detector": view}
-    return {f"/**/{node}": {"ros__parameters": values} for node, values in nodes.items()}
+    return Briefing(graph, float(course.lane_width))
 
 
 def arm_heading(road: Road, forwards: bool) -> float:
@@ -40,14 +53,18 @@ def traffic_direction(course: Course, road: Road) -> bool | None:
     return bool((loop.project(second) - loop.project(first)) % loop.length < loop.length / 2)
 
 
+def _degrees(angle: float) -> int:
+    return round(math.degrees(angle)) % 360
+
+
 def _arm_text(road: Road, forwards: bool) -> str:
-    return f"{road.start if forwards else road.end}@{round(math.degrees(arm_heading(road, forwards))) % 360}"
+    return f"{road.start if forwards else road.end}@{_degrees(arm_heading(road, forwards))}"
 
 
-def _road_text(course: Course, road: Road) -> str:
-    traffic = traffic_direction(course, road)
+def _road_text(layout: Layout, road: Road) -> str:
+    traffic = traffic_direction(layout.course, road)
     forwards = traffic is not False
-    flags = " lap" * Layout(course).on_ring(road) + " traffic" * (traffic is not None)
+    flags = " lap" * layout.on_ring(road) + " traffic" * (traffic is not None)
     return f"{_arm_text(road, forwards)} {_arm_text(road, not forwards)} {road.centre.length:.1f}{flags}"
 
 

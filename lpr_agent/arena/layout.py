@@ -18,6 +18,7 @@ from lpr_agent.arena.course import (
     Course,
     Crosswalk,
     Road,
+    Scenery,
     nearest_road,
 )
 from lpr_agent.geometry import Pose
@@ -67,10 +68,15 @@ class Layout:
         return self.road.buffer(LINE_WIDTH / 2, join_style="mitre")
 
     @cached_property
+    def enclosed(self) -> shapely.Geometry:
+        """All that the roads' centre lines surround."""
+        centres = [shapely.LineString(road.centre.points) for road in self.course.roads]
+        return shapely.union_all(shapely.get_parts(shapely.polygonize(centres)))
+
+    @cached_property
     def ring(self) -> shapely.LinearRing:
         """The centre line of the outer ring."""
-        centres = [shapely.LineString(road.centre.points) for road in self.course.roads]
-        return shapely.union_all(shapely.get_parts(shapely.polygonize(centres))).exterior
+        return self.enclosed.exterior
 
     def on_ring(self, road: Road) -> bool:
         return bool(self.ring.distance(shapely.Point(road.centre.at(road.centre.length / 2))) < 1e-3)
@@ -90,14 +96,17 @@ class Layout:
         size = (CAR_SIZE[0] + PANEL_STAND_OFF, CAR_SIZE[1])
         cars = [rectangle(bay.car, size, ahead=PANEL_STAND_OFF / 2) for bay in self.course.bays]
         decoys = [item for item in self.course.scenery if item.kind == "decoy"]
-        return cars + [rectangle(item.pose, SCENERY_SIZES[item.kind]) for item in decoys]
+        return cars + [self.footprint(item) for item in decoys]
 
     @cached_property
     def scenery(self) -> list[shapely.Geometry]:
         """The trunks and the walls."""
-        trees = [item for item in self.course.scenery if item.kind != "decoy"]
-        trunks = [shapely.Point(item.pose.position).buffer(SCENERY_SIZES[item.kind][0] / 2) for item in trees]
+        trunks = [self.footprint(item) for item in self.course.scenery if item.kind != "decoy"]
         return [*trunks, rectangle(Pose(), self.course.size).exterior]
+
+    def footprint(self, item: Scenery) -> Polygon:
+        size = SCENERY_SIZES[item.kind]
+        return rectangle(item.pose, size) if item.kind == "decoy" else shapely.Point(item.pose[:2]).buffer(size[0] / 2)
 
     def _cut_corners(self, outline: shapely.LinearRing) -> np.ndarray:
         points = np.array(outline.coords)[:-1]

@@ -9,7 +9,8 @@ from lpr_agent.errors import LprError
 from lpr_agent.geometry import wrap
 from lpr_agent.settings import Settings, parameter
 
-_ARM = r"([\w-]+)@(-?\d+(?:\.\d+)?)"
+_DEGREES = r"(-?\d+(?:\.\d+)?)"
+_ARM = rf"([\w-]+)@{_DEGREES}"
 _NUMBER = r"(\d+(?:\.\d*)?|\.\d+)"
 
 
@@ -23,7 +24,7 @@ class GraphSettings(Settings):
     bays: tuple[str, ...] = parameter(
         (), "Each bay as `NUMBER ARM DISTANCE SIDE`: its plate is read that far down that arm, on the left or right"
     )
-    start: str = parameter("", "The robot's start as `ARM DISTANCE`: that far down that arm, heading away from it")
+    start: str = parameter("", "The robot's start as `ARM DISTANCE DEGREES`: that far down that arm, with that heading")
 
 
 @dataclass(frozen=True, order=True)
@@ -69,8 +70,8 @@ class CourseGraph:
                 rf"(\d) {_ARM} {_NUMBER} (left|right)", text, "bays", "1 a@90 0.6 left"
             )
             self.bays[int(number)] = BaySite(self._known(*arm), float(distance), side)
-        *arm, distance = _match(f"{_ARM} {_NUMBER}", settings.start, "start", "a@90 0.2")
-        self.start, self.start_distance = self._known(*arm), float(distance)
+        *arm, distance, heading = _match(f"{_ARM} {_NUMBER} {_DEGREES}", settings.start, "start", "a@90 0.2 90")
+        self.start, self.start_distance, self.start_heading = self._known(*arm), float(distance), float(heading)
         self.lap_roads = sum(way.on_lap for way in self.ways.values()) // 2
 
     def exits(self, arm: Arm) -> dict[Arm, float]:

@@ -8,7 +8,7 @@ import numpy as np
 from lpr_agent.driving.junctions import JunctionTracker
 from lpr_agent.driving.lane import LaneSettings, LaneTracker
 from lpr_agent.driving.odometry import BaseSettings, CommandHistory, LineOdometry
-from lpr_agent.driving.road_map import RoadMap
+from lpr_agent.driving.road_map import SEEN, RoadMap
 from lpr_agent.driving.speed import curvatures, path_speed
 from lpr_agent.driving.steering import SteeringPid, SteeringSettings, SteeringTerms
 from lpr_agent.driving.top_view import TopView
@@ -86,7 +86,7 @@ class Driver:
         motion = self._odometry.update(surfaces, self.road.cell, predicted)
         self._pose, self._stamp = self._pose.then(motion), stamp
         self.road.update(surfaces, self._pose)
-        return motion.x, np.count_nonzero(surfaces == Surface.ROAD) > 10
+        return motion.x, np.count_nonzero(surfaces == Surface.ROAD.value) > 10
 
     def _follow(self, path: Polyline, moved: float, now: float) -> Drive:
         settings, width = self.settings, self.settings.view.lane_width
@@ -125,9 +125,7 @@ class Driver:
                 np.linspace(0.3, 2, 8), np.exp(1j * np.linspace(0.3, 2, 8))
             )
             here, ahead = complex(self._pose.x, self._pose.y), np.exp(1j * self._pose.yaw)
-            left, right = (
-                self.road.drivable(self.road.cells(here + ahead * fan)).sum() for fan in (sides, sides.conj())
-            )
+            left, right = (SEEN[self.road.room(here + ahead * fan)].sum() for fan in (sides, sides.conj()))
             self._search_start = (self._pose.yaw, 1.0 if left >= right else -1.0)
         heading, direction = self._search_start
         if abs(self._pose.yaw - heading) > math.tau:

@@ -7,17 +7,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lpr_agent.driving.legs import Leg, Route
-from lpr_agent.driving.road_map import RoadMap
-from lpr_agent.geometry import Polyline, Pose, as_complex
-from lpr_agent.vision.ground import CELLS_PER_LANE
+from lpr_agent.driving.road_map import CLEARANCE, SEEN, RoadMap
+from lpr_agent.geometry import Polyline, Pose
 
 # Lengths here are in lane widths.
 _ARM_SAMPLES = np.array([0.4, 0.7, 1.0, 1.3, 1.6])  # the last is deeper than a parking bay
 _LATTICE = 0.16
 _AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if math.hypot(x, y) <= 5])
-_HEADINGS = np.radians(np.arange(-32, 33, 8))
+_HEADINGS = np.radians(np.arange(-14, 15, 7))
 _MIN_CLEARANCE = 0.27
-_UNSEEN_CLEARANCE = 0.33
+_CENTRING = np.minimum(CLEARANCE, np.where(SEEN, 0.5, 0.33))  # unseen ground passes, but earns less than mid-lane
 _SETTLED_WITHIN = 1.5  # nearer than this, neither the junction's place nor the turn changes
 _EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
 
@@ -45,6 +44,7 @@ class JunctionTracker:
         self._ahead: list[Junction] = []  # one for each of the first legs, as far as seen
         self._behind: Junction | None = None
         self._next_is_settled = False
+        self._departure = 0.0  # the heading on which the present leg began
 
     @property
     def in_view(self) -> list[Junction]:
@@ -74,7 +74,7 @@ class JunctionTracker:
         if self.progress.travelled > 2 * self._width:
             self._behind = None
         self._count(path, here)
-        start = here - self.progress.travelled
+        start, departure = here - self.progress.travelled, self._departure
         for index, leg in enumerate(self.legs[:2]):
             known = self._ahead[index] if index < len(self._ahead) else None
             along = path.locate(known.pose.position)[0] if known else math.inf
@@ -82,43 +82,46 @@ class JunctionTracker:
             if index == 0:
                 self._next_is_settled = settled
             if not settled:
-                pose = self._search(road, path, max(start + _EARLIEST * leg.length, here - self._width / 2), leg)
+                first = max(start + _EARLIEST * leg.length, here - self._width / 2)
+                pose = self._search(road, path, first, departure + leg.bend, leg)
                 if pose is not None:
                     self._ahead[index : index + 1] = [Junction(pose, leg)]
                     along = path.locate(pose.position)[0]
                 elif known is None or along - here > 3 * self._width:
                     del self._ahead[index:]
                     break
-            start = along
+            start, departure = along, self._ahead[index].pose.yaw + leg.turn
 
     def _count(self, path: Polyline, here: float) -> None:
         if self._ahead and (beyond := here - path.locate(self._ahead[0].pose.position)[0]) >= 0:
             self._behind = self._ahead.pop(0)
-            self._pass(self.legs[0].turn, beyond)
+            self._pass(self._behind.pose.yaw, self.legs[0].turn, beyond)
         elif self.legs and not self._ahead and self.progress.travelled > _LATEST * self.legs[0].length + self._width:
             # It went by unseen. Unguided, the path runs on as straight as it can.
-            self._pass(min(self.legs[0].arms, key=abs), self.progress.travelled - self.legs[0].length)
+            leg = self.legs[0]
+            self._pass(self._departure + leg.bend, min(leg.arms, key=abs), self.progress.travelled - leg.length)
 
-    def _pass(self, turn: float, beyond: float) -> None:
+    def _pass(self, arrival: float, turn: float, beyond: float) -> None:
+        self._departure = arrival + turn
         self.legs = self.legs[1:] if turn == self.legs[0].turn else []
         self.progress = Progress(self.progress.leg + 1, turn, beyond)
         self._next_is_settled = False
 
-    def _search(self, road: RoadMap, path: Polyline, start: float, leg: Leg) -> Pose | None:
+    def _search(self, road: RoadMap, path: Polyline, start: float, arrival: float, leg: Leg) -> Pose | None:
         """Slides a template of the junction's arms along the path, for the place where they all lie mid-lane."""
         width = self._width
         distances = np.arange(start, min(path.length - width / 2, start + 0.7 * leg.length + width), width / 2)
-        centres, headings = self._candidates(road, path, distances)
-        forward = np.exp(1j * headings)
-        side_arms = sorted(leg.arms, key=lambda arm: -abs(arm))
+        places = self._roomy_places(road, path.complex_at(distances)) if len(distances) else distances
+        centres, forward = np.repeat(places, len(_HEADINGS)), np.tile(np.exp(1j * (arrival + _HEADINGS)), len(places))
         scores, side_seen = np.zeros(len(centres)), np.zeros(len(centres), bool)
-        for arm in (*side_arms, math.pi):
-            cells = road.cells(centres + forward * (width * cmath.exp(1j * arm) * _ARM_SAMPLES[:, None]))
-            clearance, seen = road.clearance(cells) / CELLS_PER_LANE, road.drivable(cells)
+        for arm in (*sorted(leg.arms, key=lambda arm: -abs(arm)), math.pi):
+            if not len(centres):
+                return None
+            room = road.room(centres + forward * (width * cmath.exp(1j * arm) * _ARM_SAMPLES[:, None]))
             if math.pi / 6 < abs(arm) < math.pi:
-                side_seen |= seen[-2:].any(axis=0) & (seen.sum(axis=0) >= len(_ARM_SAMPLES) - 1)
-            scores += np.minimum(clearance, np.where(seen, 0.5, _UNSEEN_CLEARANCE)).sum(axis=0)
-            fits = clearance.min(axis=0) >= _MIN_CLEARANCE
+                side_seen |= SEEN.take(room).sum(axis=0) >= len(_ARM_SAMPLES) - 1
+            scores += _CENTRING.take(room).sum(axis=0)
+            fits = CLEARANCE.take(room.min(axis=0)) >= _MIN_CLEARANCE
             centres, forward, scores, side_seen = (values[fits] for values in (centres, forward, scores, side_seen))
         if not side_seen.any():
             return None
@@ -126,13 +129,9 @@ class JunctionTracker:
         centre = centres[best].mean()
         return Pose(centre.real, centre.imag, cmath.phase(forward[best].sum()))
 
-    def _candidates(self, road: RoadMap, path: Polyline, distances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Roomy places near the path, which may cut the junction's corner, each at several headings."""
+    def _roomy_places(self, road: RoadMap, along_path: np.ndarray) -> np.ndarray:
+        """Points of a lattice near the path, which may cut the junction's corner."""
         pitch = _LATTICE * self._width
-        lattice = np.round(as_complex(path.at(distances)) / pitch)[:, None] + _AROUND
-        centres, first = np.unique(lattice, return_index=True)
-        cells = road.cells(centres * pitch)
-        roomy = road.drivable(cells) & (road.clearance(cells) > 0.38 * CELLS_PER_LANE)
-        along = distances[first[roomy] // len(_AROUND)]
-        approach = as_complex(path.at(along - 0.3 * self._width) - path.at(along - 1.2 * self._width))
-        return np.repeat(centres[roomy] * pitch, len(_HEADINGS)), (np.angle(approach)[:, None] + _HEADINGS).ravel()
+        places = (np.round(along_path / pitch)[:, None] + _AROUND) * pitch
+        room = road.room(places)
+        return np.unique(places[SEEN.take(room) & (CLEARANCE.take(room) > 0.38)])

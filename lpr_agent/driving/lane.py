@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
 
 from lpr_agent.driving.junctions import Junction
 from lpr_agent.driving.legs import Side
-from lpr_agent.driving.road_map import RoadMap
+from lpr_agent.driving.road_map import CLEARANCE, SEEN, RoadMap
 from lpr_agent.geometry import Polyline, Pose, as_complex, as_points, wrap
 from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.ground import CELLS_PER_LANE
@@ -22,8 +23,11 @@ _RAY_ANGLES = np.radians(np.arange(-72, 73, 6))
 _RAYS = _SPACING * np.arange(1, 8)[:, None] * np.exp(1j * _RAY_ANGLES)
 _PROBE = np.arange(1, 17) / CELLS_PER_LANE
 _TOUCHING = 0.12
+_CROWDING = np.where(CLEARANCE < _TOUCHING, 1, np.maximum(1 - CLEARANCE / 0.45, 0) ** 2 + 0.04 * ~SEEN)
+_TURNING = 0.6 * _RAY_ANGLES**2
 _JUNCTION_REACH = 1.3
 _MAX_UNSEEN_STEPS = 2
+_MIN_POINTS = 3
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,12 @@ class LaneTracker:
         """The path, or None if no road leads on from here."""
         kept = self._kept(pose)
         traced = self._trace(road, kept[-1], cmath.phase(kept[-1] - kept[-2]), junctions)
-        if len(traced) < 3:
+        if len(traced) < _MIN_POINTS:
             self.path = None
             return None
         points = np.concatenate([kept[-2:], traced])
-        points = _smooth(points, _normals(points), np.zeros(len(points)), np.full(len(points), 0.3))
+        normals = _normals(points)
+        points = points + normals * _Band(points, normals).shifts(np.zeros(len(points)), np.full(len(points), 0.3))
         for _ in range(2):
             points = self._fit_to_lines(road, points, line)
         self.path = Polyline(as_points(np.concatenate([kept[:-2], points])))
@@ -68,26 +73,22 @@ class LaneTracker:
 
     def _trace(self, road: RoadMap, point: complex, heading: float, junctions: Sequence[Junction]) -> np.ndarray:
         """Steps down the clearest way, preferring straight on. A bay is no way on, so it is passed by."""
-        step = self._width * _SPACING
-        points, seen_until = [], 0
+        points: list[complex] = []
+        seen_until, step = 0, self._width * _SPACING
         while len(points) * step < self._sight and len(points) - seen_until <= 2 * _MAX_UNSEEN_STEPS:
             turn = self._through_junction(point, junctions)
-            heading = self._clearest(road, point, heading) if turn is None else turn
-            pair = point + step * cmath.exp(1j * heading) * np.array([1, 2])
-            cells = road.cells(pair)
-            if road.clearance(cells).min() < _TOUCHING * CELLS_PER_LANE:
+            heading = heading if turn is None else turn
+            rays = point + _RAYS * (self._width * cmath.exp(1j * heading))
+            room = road.room(rays)
+            best = _clearest(room) if turn is None else len(_RAY_ANGLES) // 2
+            first, second = room[:2, best].tolist()
+            if CLEARANCE[min(first, second)] < _TOUCHING:
                 break
-            for point, seen in zip(pair.tolist(), road.drivable(cells).tolist(), strict=True):  # noqa: B020
-                points.append(point)
-                seen_until = len(points) if seen else seen_until
-        return np.array(points[:seen_until], complex)
-
-    def _clearest(self, road: RoadMap, point: complex, heading: float) -> float:
-        cells = road.cells(point + _RAYS * (self._width * cmath.exp(1j * heading)))
-        clearance = road.clearance(cells) / CELLS_PER_LANE
-        crowding = np.maximum(1 - clearance / 0.45, 0) ** 2 + 0.04 * ~road.drivable(cells)
-        crowding[np.logical_or.accumulate(clearance < _TOUCHING)] = 1
-        return heading + float(_RAY_ANGLES[(crowding.sum(axis=0) + 0.6 * _RAY_ANGLES**2).argmin()])
+            points += rays[:2, best].tolist()
+            seen_until = len(points) if SEEN[second] else len(points) - 1 if SEEN[first] else seen_until
+            point, heading = points[-1], heading + float(_RAY_ANGLES[best])
+        # A vehicle close ahead may leave less road in view than a path needs.
+        return np.array(points[: seen_until and max(seen_until, _MIN_POINTS)], complex)
 
     def _through_junction(self, point: complex, junctions: Sequence[Junction]) -> float | None:
         """Near a junction, the heading that leads into the route's arm."""
@@ -104,7 +105,7 @@ class LaneTracker:
 
     def _fit_to_lines(self, road: RoadMap, points: np.ndarray, line: Side) -> np.ndarray:
         normals, half = _normals(points), self._width / 2
-        left, right = (self._distance_to_line(road, points, side * normals) for side in (1, -1))
+        left, right = self._distances_to_lines(road, points, normals)
         followed, other = (left - half, half - right) if line == "left" else (half - right, left - half)
         # Across a bay's mouth or a side road, the other line stands in for the followed one.
         stand_in = np.abs(other) + 0.1 * self._width < np.abs(followed)
@@ -114,21 +115,30 @@ class LaneTracker:
         targets, weights = np.where(found, targets, 0.0), np.where(found, stiffness, 0.1 * stiffness)
         margin = np.minimum(self._settings.line_margin, (left + right) / 2)
         lowest, highest = margin - right, left - margin
+        band = _Band(points, normals)
         for _ in range(4):
-            fitted = _smooth(points, normals, targets, weights)
-            shifts = ((fitted - points) / normals).real
-            excess = shifts - np.clip(shifts, lowest, highest)
+            shifts = band.shifts(targets, weights)
+            excess = shifts - np.minimum(np.maximum(shifts, lowest), highest)
             excess[:4] = 0  # the start cannot move, and forcing the points next to it would kink the path
             size = np.abs(excess)
-            pinned = (size > 0.01 * self._width) & (size >= 0.7 * size.max())
-            if not pinned.any():
+            if (worst := size.max()) < 0.02 * self._width:
                 break
+            pinned = size >= 0.7 * worst
             targets[pinned], weights[pinned] = (shifts - excess)[pinned], 0.5
-        return fitted
+        return points + shifts * normals
 
-    def _distance_to_line(self, road: RoadMap, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
-        hits = road.clearance(road.cells(points + normals * (self._width * _PROBE[:, None]))) == 0
-        return np.where(hits.any(axis=0), self._width * _PROBE[hits.argmax(axis=0)] - road.cell / 2, math.inf)
+    def _distances_to_lines(self, road: RoadMap, points: np.ndarray, normals: np.ndarray) -> np.ndarray:
+        """To the left and to the right of each point; infinite where there is no line within reach."""
+        probe = self._width * _PROBE
+        hits = (road.room(points + normals * np.concatenate([probe, -probe])[:, None]) == 0).reshape(2, len(probe), -1)
+        return np.where(hits.any(axis=1), probe[hits.argmax(axis=1)] - road.cell / 2, math.inf)
+
+
+def _clearest(room: np.ndarray) -> int:
+    """Which ray keeps best clear of the lines, for the least turn."""
+    crowding = _CROWDING.take(room)
+    crowding[np.logical_or.accumulate(crowding == 1)] = 1  # nothing counts beyond a line
+    return int((crowding.sum(axis=0) + _TURNING).argmin())
 
 
 def _normals(points: np.ndarray) -> np.ndarray:
@@ -141,10 +151,16 @@ def _second_difference(count: int) -> np.ndarray:
     return np.diff(np.eye(count), 2, axis=0)
 
 
-def _smooth(points: np.ndarray, normals: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Shifts all but the first two points along their normals, for the least bending and miss of the targets."""
-    difference, across = _second_difference(len(points)), normals[1:-1].conj()
-    bending = (difference @ points * across).real
-    rates = (difference * normals * across[:, None]).real[:, 2:]
-    shifts = np.linalg.solve(rates.T @ rates + np.diag(weights[2:]), (weights * targets)[2:] - rates.T @ bending)
-    return np.concatenate([points[:2], points[2:] + shifts * normals[2:]])
+class _Band:
+    """An elastic band whose points, bar the first two, slide along their normals."""
+
+    def __init__(self, points: np.ndarray, normals: np.ndarray) -> None:
+        difference, across = _second_difference(len(points)), normals[1:-1].conj()
+        rates = (difference * normals * across[:, None]).real[:, 2:]
+        self._stiffness, self._tension = rates.T @ rates, rates.T @ (difference @ points * across).real
+
+    def shifts(self, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The shifts that give the least bending plus weighted miss of the targets."""
+        system = self._stiffness + np.diag(weights[2:])
+        _, solution = cv2.solve(system, (weights * targets)[2:] - self._tension, flags=cv2.DECOMP_CHOLESKY)
+        return np.concatenate([[0.0, 0.0], solution[:, 0]])

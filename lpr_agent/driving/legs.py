@@ -11,6 +11,7 @@ class Leg:
     """A road and the junction at its end. Angles are from straight on, with left positive."""
 
     length: float
+    bend: float  # how far the road turns in all
     line: Side  # the line to steer along
     arms: tuple[float, ...]
     turn: float

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from dataclasses import dataclass, replace
 
 from lpr_agent.driving.course_graph import Arm, CourseGraph, GraphSettings
@@ -9,6 +10,7 @@ from lpr_agent.driving.junctions import Progress
 from lpr_agent.driving.legs import Leg, Route, Side
 from lpr_agent.driving.route import Standing, plan
 from lpr_agent.errors import LprError
+from lpr_agent.geometry import wrap
 from lpr_agent.settings import Settings, parameter
 
 _LEGS_AHEAD = 3
@@ -67,7 +69,9 @@ class Mission:
             arms.append(self._way_on(arms[-1]))
         legs = [self._leg_between(arm, following) for arm, following in itertools.pairwise(arms[: _LEGS_AHEAD + 1])]
         if self._leg == 0:
-            legs[0] = replace(legs[0], length=legs[0].length - self.graph.start_distance)
+            graph, first = self.graph, legs[0]
+            turned = math.radians(graph.start_heading - graph.start.degrees)
+            legs[0] = replace(first, length=first.length - graph.start_distance, bend=wrap(first.bend - turned))
         return Route(self._leg, tuple(legs))
 
     def _way_on(self, arm: Arm) -> Arm:
@@ -77,9 +81,8 @@ class Mission:
     def _leg_between(self, arm: Arm, following: Arm) -> Leg:
         ways, exits = self.graph.ways, self.graph.exits(arm)
         gives_way = ways[following].with_traffic and not ways[arm].with_traffic
-        return Leg(
-            ways[arm].length, self._line(arm, exits[following]), tuple(exits.values()), exits[following], gives_way
-        )
+        turn, bend = exits[following], wrap(math.radians(ways[arm].back.degrees + 180 - arm.degrees))
+        return Leg(ways[arm].length, bend, self._line(arm, turn), tuple(exits.values()), turn, gives_way)
 
     def _line(self, arm: Arm, turn: float) -> Side:
         """The line that leads into the turn; with none to come, the line that bays break less."""

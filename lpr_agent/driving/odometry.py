@@ -1,5 +1,6 @@
 """How the robot has moved: predicted from its commands, and corrected by the lines that it sees."""
 
+import cmath
 import math
 from collections import deque
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from lpr_agent.vision.ground import Surface
 _NEAR_CELLS = 60  # farther lines are too coarse to track
 _BLUR_CELLS = 1.5
 _MAX_POINTS = 250
-_ITERATIONS = 5
+_ITERATIONS = 7
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,8 @@ class LineOdometry:
         """The motion since the last frame, in that frame."""
         middle = len(surfaces) // 2
         near = surfaces[max(0, middle - _NEAR_CELLS) : middle + _NEAR_CELLS + 1, :_NEAR_CELLS]
-        lines = cv2.GaussianBlur((near == Surface.LINE).astype(np.float32), (7, 7), _BLUR_CELLS)
-        seen = cv2.morphologyEx(np.minimum(near, 1), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        lines = cv2.GaussianBlur((near == Surface.LINE.value).astype(np.float32), (7, 7), _BLUR_CELLS)
+        seen = cv2.morphologyEx((near > 0).view(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
         lines[cv2.erode(seen, np.ones((5, 5), np.uint8), borderValue=(0,)) == 0] = np.nan
         previous, self._previous = self._previous, lines
         if previous is None or previous.shape != lines.shape:
@@ -81,24 +82,27 @@ class LineOdometry:
 def _align(lines: np.ndarray, previous: np.ndarray, predicted: np.ndarray) -> list[float]:
     """Gauss-Newton on the difference of the two images, held to the prediction by a prior. Lengths are in cells."""
     slope_x, slope_y = (cv2.Sobel(lines, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
-    rows, columns = np.nonzero(np.abs(slope_x) + np.abs(slope_y) > 0.06)
-    if len(rows) < 20:
+    edges = np.flatnonzero(np.abs(slope_x) + np.abs(slope_y) > 0.06)
+    if len(edges) < 20:
         return predicted.tolist()
-    stride = len(rows) // _MAX_POINTS + 1
-    rows, columns = rows[::stride], columns[::stride]
+    rows, columns = np.divmod(edges[:: len(edges) // _MAX_POINTS + 1], lines.shape[1])
     middle = len(lines) // 2
     points = (columns + 1j * (rows - middle)).astype(np.complex64)
     values, slope_x, slope_y = lines[rows, columns], slope_x[rows, columns], slope_y[rows, columns]
     jacobian = np.stack([slope_x, slope_y, points.real * slope_y - points.imag * slope_x], axis=1)
     slip = 0.03 * math.hypot(*predicted[:2]) + 0.1
     prior = np.diag(0.03 / np.array([slip, slip + 0.2, 0.03]) ** 2)
-    motion = predicted.copy()
+    inverse = cv2.invert(jacobian.T @ jacobian + prior)[1]
+    gain, pull = inverse @ jacobian.T, inverse @ prior
+    x, y, yaw = predicted.tolist()
     for _ in range(_ITERATIONS):
-        moved = points * np.complex64(np.exp(1j * motion[2])) + np.complex64(complex(motion[0], motion[1] + middle))
-        there = moved.view(np.float32).reshape(1, -1, 2)
+        turn = cmath.exp(1j * yaw)
+        there = (points * turn + complex(x, y + middle)).view(np.float32).reshape(1, -1, 2)
         errors = values - cv2.remap(previous, there, None, cv2.INTER_LINEAR, borderValue=(np.nan,))[0]  # type: ignore[call-overload]
-        known = np.isfinite(errors)
-        rates = jacobian[known]
-        step = np.linalg.solve(rates.T @ rates + prior, rates.T @ errors[known] + prior @ (predicted - motion))
-        motion += (*Pose(yaw=motion[2]).to_world(step[:2]), step[2])
-    return motion.tolist()
+        errors[np.isnan(errors)] = 0
+        ahead, left, angle = (gain @ errors + pull @ (predicted - (x, y, yaw))).tolist()
+        step = complex(ahead, left) * turn
+        x, y, yaw = x + step.real, y + step.imag, yaw + angle
+        if abs(step) + _NEAR_CELLS * abs(angle) < 0.1:
+            break
+    return [x, y, yaw]

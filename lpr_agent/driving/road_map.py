@@ -4,7 +4,12 @@ import cv2
 import numpy as np
 
 from lpr_agent.geometry import Pose
-from lpr_agent.vision.ground import Surface
+from lpr_agent.vision.ground import CELLS_PER_LANE, Surface
+
+# A place's room is one byte, so that one look-up answers every question about it.
+_STEPS_PER_CELL = 8
+CLEARANCE = (np.arange(256) & 0xFE) / _STEPS_PER_CELL / CELLS_PER_LANE  # to the nearest line, verge or car, in lanes
+SEEN = (np.arange(256) & 1).astype(bool)  # whether road was seen there
 
 
 def _square(cells: int) -> np.ndarray:
@@ -20,8 +25,7 @@ class RoadMap:
         self._side = 2 * round(0.85 * sight / cell)
         self.surfaces = np.zeros((self._side, self._side), np.uint8)
         self._corner = np.zeros(2, int)
-        self._clearance = np.zeros(self.surfaces.shape, np.float32)
-        self._drivable = np.zeros(self.surfaces.shape, bool)
+        self._room = np.zeros(self.surfaces.shape, np.uint8)
 
     def update(self, top_view: np.ndarray, pose: Pose) -> None:
         size = (self._side, self._side)
@@ -32,30 +36,24 @@ class RoadMap:
         seen = cv2.warpAffine(top_view, np.column_stack([pose.rotation, origin]), size, flags=cv2.INTER_NEAREST)
         cv2.copyTo(seen, seen, self.surfaces)
 
-        blocked = (self.surfaces >= Surface.LINE) & ~self._zebra_stripes()
-        self._clearance = cv2.distanceTransform((~blocked).view(np.uint8), cv2.DIST_L2, 3)
+        surfaces = self.surfaces
+        open_ground = cv2.inRange(surfaces, 0, Surface.LINE - 1)  # type: ignore[call-overload]
+        if (surfaces == Surface.STOP_BAR.value).any():
+            open_ground |= self._zebra_stripes()
+        clearance = cv2.convertScaleAbs(cv2.distanceTransform(open_ground, cv2.DIST_L2, 3), alpha=_STEPS_PER_CELL)
         # Closing takes in the blurred seams between surfaces, which have no label.
-        seen = cv2.morphologyEx(np.minimum(self.surfaces, 1), cv2.MORPH_CLOSE, _square(3))
-        self._drivable = seen.view(bool) & ~blocked
+        seen = cv2.morphologyEx(cv2.min(surfaces, 1), cv2.MORPH_CLOSE, _square(3))  # type: ignore[call-overload]
+        self._room = (clearance & 0xFE) | (seen & open_ground)
 
     def _zebra_stripes(self) -> np.ndarray:
         """Stripes merge into a broad patch when their gaps are closed, which no line does."""
-        lines = (self.surfaces == Surface.LINE).view(np.uint8)
+        lines = (self.surfaces == Surface.LINE.value).view(np.uint8)
         patch = cv2.dilate(cv2.erode(cv2.dilate(lines, _square(5)), _square(13)), _square(17))
-        by_the_verge = cv2.dilate((self.surfaces == Surface.VERGE).view(np.uint8), _square(5))
-        return (lines & patch) > by_the_verge
+        by_the_verge = cv2.dilate((self.surfaces == Surface.VERGE.value).view(np.uint8), _square(5))
+        return ((lines & patch) > by_the_verge).view(np.uint8)
 
-    def cells(self, points: np.ndarray) -> np.ndarray:
-        """Indices for `clearance` and `drivable`. Places off the map take its edge."""
-        xy = (points * (1 / self.cell) - complex(*(self._corner - 0.5))).astype(np.complex64, order="C")
-        whole = xy[..., None].view(np.float32).astype(np.int32)
-        np.minimum(np.maximum(whole, 0, out=whole), self._side - 1, out=whole)
-        return whole[..., 1] * self._side + whole[..., 0]
-
-    def clearance(self, cells: np.ndarray) -> np.ndarray:
-        """Distance to the nearest known line, verge or parked car, in cells."""
-        return self._clearance.take(cells)
-
-    def drivable(self, cells: np.ndarray) -> np.ndarray:
-        """Whether road was seen there."""
-        return self._drivable.take(cells)
+    def room(self, points: np.ndarray) -> np.ndarray:
+        """For a 2-D array of points, indices into CLEARANCE and SEEN, or into any table made from them."""
+        cells = (points * (1 / self.cell) - complex(*self._corner.tolist())).astype(np.complex64, order="C")
+        xy = cells[..., None].view(np.float32)
+        return cv2.remap(self._room, xy, None, cv2.INTER_NEAREST, borderValue=(0xFE,))  # type: ignore[call-overload]

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from lpr_agent.geometry import Polyline, as_complex
+from lpr_agent.geometry import Polyline
 from lpr_agent.motion import LimitSettings
 
 
 def curvatures(path: Polyline, distances: np.ndarray, span: float) -> np.ndarray:
     """The mean curvature over about `span` to either side of each distance."""
-    middle = np.clip(distances, span, max(span, path.length - span))
-    behind, here, ahead = (as_complex(path.at(middle + shift)) for shift in (-span, 0.0, span))
+    middle = np.minimum(np.maximum(distances, span), max(span, path.length - span))
+    behind, here, ahead = path.complex_at(middle + np.array([[-span], [0.0], [span]]))
     return np.angle((ahead - here) * (here - behind).conj()) / span
 
 

@@ -70,9 +70,11 @@ class CrosswalkGuard:
         if not len(stop_bar):
             return
         along, offsets = outlook.path.project(stop_bar[:: len(stop_bar) // 40 + 1])
-        along = along[np.abs(offsets) < self._width / 2]
-        if len(along) >= 3:
-            bar = float(np.median(along[along < along.min() + reach / 2]))
+        in_lane = np.abs(offsets) < self._width / 2
+        nearest = in_lane & (along < along[in_lane].min(initial=math.inf) + reach / 2)
+        # A bar fills the lane's width, which a pair of tail lamps does not.
+        if len(np.unique(offsets[nearest] // (self._width / 6))) >= 4:
+            bar = float(np.median(along[nearest]))
             # From afar a bar is under a pixel tall, so a frame may show the far one alone.
             if self.crosswalk is None or bar < outlook.path.locate(self.crosswalk.position)[0]:
                 self.crosswalk = outlook.path.pose_at(bar + reach, self._width / 2)

@@ -1,17 +1,20 @@
 """Finds stop bars, pedestrians and vehicles in one frame. Places are on the ground, in the robot's frame."""
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from lpr_agent.settings import Settings, parameter
+from lpr_agent.vision.camera import Camera
 from lpr_agent.vision.ground import Fan, GroundView, Surface, hsv_range, mask
 
 _MIN_BAR_CELLS = 6
 _MIN_TYRE_COLUMNS = 2
-_PANEL_COLUMNS = 51  # more than the widest panel covers
+_PANEL_COLUMNS = 41  # more than the widest panel covers
 _MAX_CANDIDATES = 12
+_LEGS_TO_SOLES = 1.07
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Sightings:
 
 def find_sightings(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray) -> Sightings:
     fan = view.fan(rgb)
-    bar = view.places(*np.nonzero(fan.surfaces == Surface.STOP_BAR))
+    bar = view.places(*np.divmod(np.flatnonzero(fan.surfaces == Surface.STOP_BAR.value), fan.surfaces.shape[1]))
     pedestrians, vehicle = _pedestrians(view, settings, rgb), _vehicle(view, fan)
     for feet in pedestrians:  # legs in shade are as dark as tyres
         bearing = np.arctan2(vehicle[:, 1], vehicle[:, 0]) - np.arctan2(feet[1], feet[0])
@@ -44,40 +47,50 @@ def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
     """Dark things that stand on the road. Trunks and walls stand on the verge."""
     rows, columns = fan.clear_rows, np.arange(len(fan.clear_rows))
     before = fan.surfaces[np.maximum(rows - np.arange(1, 7)[:, None], 0), columns]
-    on_road = ((before == Surface.ROAD).sum(axis=0) >= 3) & (before != Surface.VERGE).all(axis=0)
+    on_road = ((before == Surface.ROAD.value).sum(axis=0) >= 3) & (before != Surface.VERGE.value).all(axis=0)
     # A dim panel is as grey as the road, and its text as dark as a tyre, but it has a parked car on both sides.
-    car_rows = np.where(fan.behind_car, rows, len(view.x)).astype(np.int16)[None]
-    car_rows = cv2.morphologyEx(car_rows, cv2.MORPH_OPEN, np.ones((1, _PANEL_COLUMNS), np.uint8))[0]
+    # The frame's edge counts as one, since it may have cut that side off.
+    car_rows = np.concatenate([[0], np.where(fan.behind_car, rows, len(view.x)), [0]]).astype(np.int16)[None]
+    car_rows = cv2.morphologyEx(car_rows, cv2.MORPH_OPEN, np.ones((1, _PANEL_COLUMNS), np.uint8))[0, 1:-1]
     found = (on_road & (rows < car_rows - 3)).astype(np.uint8)[None]
     found = cv2.erode(found, np.ones((1, _MIN_TYRE_COLUMNS), np.uint8))[0] > 0
     return view.places(rows[found], columns[found])
 
 
 def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray) -> list[np.ndarray]:
+    """Far ones need every pixel, but of a thin band. Near ones fill a tall band, but need few of its pixels."""
+    nearest, split = view.x[0] + settings.height, settings.sight / 3.5
+    found = _in_band(view.camera, settings, rgb, 0.85 * split, settings.sight, 1)
+    near = _in_band(view.camera, settings, rgb, nearest, 1.1 * split, 3)
+    return found + [feet for feet in near if all(math.dist(feet, other) > settings.height for other in found)]
+
+
+def _in_band(
+    camera: Camera, settings: PedestrianSettings, rgb: np.ndarray, nearest: float, farthest: float, stride: int
+) -> list[np.ndarray]:
     """Blue trousers of the right size for where they stand, under a pale shirt."""
-    camera = view.camera
-    farthest, nearest = np.array([settings.sight]), np.array([view.x[0] + settings.height])
-    top = max(0, int(min(camera.pixels(x, 0 * x, settings.height / 2)[1][0] for x in (farthest, nearest))) - 2)
-    bottom = int(camera.pixels(nearest, 0 * nearest)[1][0])
-    trousers = mask(cv2.cvtColor(rgb[top : max(bottom, top + 1)], cv2.COLOR_RGB2HSV), settings.trousers)
-    blobs = cv2.findContours(
-        cv2.dilate(trousers, np.ones((3, 3), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    ends = np.array([nearest, farthest])
+    top = max(0, int(camera.pixels(ends, 0 * ends, settings.height / 2)[1].min()) - 2)
+    band = rgb[top : int(camera.pixels(ends, 0 * ends)[1].max()) + 1 : stride]
+    if not band.size:
+        return []
+    band = (
+        cv2.resize(band, (rgb.shape[1] // stride, len(band)), interpolation=cv2.INTER_NEAREST) if stride > 1 else band
     )
-    boxes = sorted((cv2.boundingRect(blob) for blob in blobs[0]), key=lambda box: -box[3])
+    trousers = cv2.dilate(mask(cv2.cvtColor(band, cv2.COLOR_RGB2HSV), settings.trousers), np.ones((3, 3), np.uint8))
+    boxes = map(cv2.boundingRect, cv2.findContours(trousers, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+    # Less the dilation. A blob that reaches the band's bottom belongs to a nearer band.
+    whole = [(x + 1, y + 1, w - 2, h - 2) for x, y, w, h in boxes if h >= 5 and y + h < len(band)]
     found = []
-    for left, row, width, height in boxes[:_MAX_CANDIDATES]:
-        left, row, width, height = left + 1, row + top + 1, width - 2, height - 2  # less the dilation
-        # The shoes add a little below the trousers.
-        feet = camera.ground(left + (width - 1) / 2, row + 1.07 * height - 0.5)
-        if feet is None or feet[0] > settings.sight or height < 3:
+    for box in sorted(whole, key=lambda box: -box[3])[:_MAX_CANDIDATES]:
+        left, row, width, height = (stride * value for value in box)
+        row += top
+        feet = camera.ground(left + (width - stride) / 2, row + _LEGS_TO_SOLES * height - stride / 2)
+        if feet is None or feet[0] > farthest or not 0 < width < 2 * height:
             continue
-        hips, ground = (float(camera.pixels(feet[:1], feet[1:], z)[1][0]) for z in (settings.height / 2, 0.0))
-        if not 0.55 < height / (ground - hips) < 1.5 or not 0 < width < 2 * height:
-            continue
+        hips, soles = camera.pixels(feet[:1], feet[1:], np.array([settings.height / 2, 0.0]))[1].tolist()
         chest = rgb[max(0, row - height // 2 - 1) : row, left : left + width]
-        if (
-            chest.size
-            and cv2.countNonZero(mask(cv2.cvtColor(chest, cv2.COLOR_RGB2HSV), settings.shirt)) > chest.size / 24
-        ):
-            found.append(feet)
+        if 0.55 < height / (soles - hips) < 1.5 and chest.size:
+            shirt = mask(cv2.cvtColor(chest, cv2.COLOR_RGB2HSV), settings.shirt)
+            found += [feet] if cv2.countNonZero(shirt) > shirt.size / 8 else []
     return found

@@ -24,7 +24,7 @@ class Camera:
         self._centre = ((width - 1) / 2, (height - 1) / 2)
         self._cos, self._sin = math.cos(settings.pitch), math.sin(settings.pitch)
 
-    def pixels(self, x: np.ndarray, y: np.ndarray, z: float = 0.0) -> tuple[np.ndarray, np.ndarray]:
+    def pixels(self, x: np.ndarray, y: np.ndarray, z: np.ndarray | float = 0.0) -> tuple[np.ndarray, np.ndarray]:
         """The columns and rows at which points ahead of the camera appear."""
         ahead, below = x - self.settings.ahead, self.settings.height - z
         scale = self.focal / np.maximum(ahead * self._cos + below * self._sin, 1e-6)

@@ -1,5 +1,6 @@
 """Labels the ground in view by HSV masks, on a small fan of distances and bearings."""
 
+import functools
 import math
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,7 +13,11 @@ from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.camera import Camera, CameraSettings
 
 CELLS_PER_LANE = 22
-_BEARINGS = 320
+_BEARINGS = 256
+_SEAM_PX = 4
+_SEAM_COLUMNS = np.ones((1, 5), np.uint8)
+_CAR, _DARK = 16, 32
+_SURFACE_OF_BITS = np.array([(bits % _CAR).bit_length() for bits in range(256)], np.uint8)
 
 
 def hsv_range(default: tuple[int, ...], what: str) -> tuple[int, ...]:
@@ -21,18 +26,30 @@ def hsv_range(default: tuple[int, ...], what: str) -> tuple[int, ...]:
 
 
 def mask(hsv: np.ndarray, limits: tuple[int, ...]) -> np.ndarray:
-    low, high = limits[:3], limits[3:]
-    if low[0] <= high[0]:
-        return cv2.inRange(hsv, low, high)  # type: ignore[call-overload]
-    return mask(hsv, (*low, 180, *high[1:])) | mask(hsv, (0, *low[1:], *high))
+    return _look_up(hsv, _channel_tables(limits))
+
+
+def _look_up(hsv: np.ndarray, tables: np.ndarray) -> np.ndarray:
+    return functools.reduce(cv2.bitwise_and, map(cv2.LUT, cv2.split(hsv), tables))
+
+
+@functools.cache
+def _channel_tables(limits: tuple[int, ...]) -> np.ndarray:
+    """For H, S and V, 1 at each level that is in the range."""
+    levels = np.arange(256)
+    above, below = levels >= np.array(limits[:3])[:, None], levels <= np.array(limits[3:])[:, None]
+    tables = above & below
+    if limits[0] > limits[3]:
+        tables[0] = above[0] | below[0]
+    return tables.astype(np.uint8)
 
 
 @dataclass(frozen=True)
 class ColourSettings(Settings):
     road: tuple[int, ...] = hsv_range((0, 0, 74, 180, 45, 96), "the road")
-    line: tuple[int, ...] = hsv_range((0, 0, 170, 180, 70, 255), "lines and zebra stripes")
+    line: tuple[int, ...] = hsv_range((0, 0, 210, 180, 60, 255), "lines and zebra stripes")
     verge: tuple[int, ...] = hsv_range((55, 70, 105, 85, 255, 255), "the ground beside the road")
-    stop_bar: tuple[int, ...] = hsv_range((172, 90, 120, 8, 255, 255), "a crosswalk's stop bar")
+    stop_bar: tuple[int, ...] = hsv_range((172, 90, 145, 8, 255, 255), "a crosswalk's stop bar")
     parked_car: tuple[int, ...] = hsv_range((114, 100, 60, 128, 255, 255), "parked cars")
     dark: tuple[int, ...] = hsv_range((0, 0, 0, 180, 255, 68), "tyres, trunks and other things darker than the road")
 
@@ -79,32 +96,33 @@ class GroundView:
         self.x = np.arange(self._first, settings.sight, settings.cell)
         self.y = (self.x[:, None] - settings.camera.ahead) * np.linspace(self._spread, -self._spread, _BEARINGS)
         columns, rows = self.camera.pixels(np.broadcast_to(self.x[:, None], self.y.shape), self.y)
-        self._in_frame = ((columns > -1) & (columns < width) & (rows > -1) & (rows < height)).astype(np.uint8)
-        self._pixels = cv2.convertMaps(columns.astype(np.float32), rows.astype(np.float32), cv2.CV_16SC2)
+        self._in_frame = np.uint8(255) * ((columns > -1) & (columns < width) & (rows > -1) & (rows < height))
+        self._pixels = (rows.round().clip(0, height - 1) * width + columns.round().clip(0, width - 1)).astype(np.intp)
+        colours = settings.colours
+        ranges = (colours.road, colours.stop_bar, colours.line, colours.verge, colours.parked_car, colours.dark)
+        self._masks = sum(_channel_tables(limits) << bit for bit, limits in enumerate(ranges))
         self._rows = np.arange(len(self.x), dtype=np.int16)[:, None]
+        heights = -rows[:, _BEARINGS // 2]
+        self._rows_above = np.minimum(np.searchsorted(heights, heights + _SEAM_PX), len(self.x) - 1)
 
     def fits(self, rgb: np.ndarray) -> bool:
         return self.camera.size == (rgb.shape[1], rgb.shape[0])
 
     def fan(self, rgb: np.ndarray) -> Fan:
-        colours = self.settings.colours
-        samples = cv2.remap(rgb, *self._pixels, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        hsv = cv2.cvtColor(samples, cv2.COLOR_RGB2HSV)
-        surfaces = np.zeros(hsv.shape[:2], np.uint8)
-        for surface, limits in (
-            (Surface.ROAD, colours.road),
-            (Surface.STOP_BAR, colours.stop_bar),
-            (Surface.LINE, colours.line),
-            (Surface.VERGE, colours.verge),
-        ):
-            np.maximum(surfaces, mask(hsv, limits) & surface.value, out=surfaces)
-        cars = mask(hsv, colours.parked_car)
-        standing = (cars | mask(hsv, colours.dark)) & self._in_frame
-        standing[-1] = 1
-        clear_rows = standing.argmax(axis=0)
+        hsv = cv2.cvtColor(rgb.reshape(-1, 3).take(self._pixels, axis=0), cv2.COLOR_RGB2HSV)
+        # Each mask is one bit of a table for each channel, so three look-ups make them all.
+        bits = _look_up(hsv, self._masks)
+        surfaces = cv2.LUT(bits, _SURFACE_OF_BITS)
+        strange = cv2.compare(bits, 0, cv2.CMP_EQ)  # type: ignore[call-overload]
+        # The seam between two surfaces has no label either, but is never both tall and wide.
+        strange = cv2.morphologyEx(strange & strange[self._rows_above], cv2.MORPH_OPEN, _SEAM_COLUMNS)
+        standing = np.ascontiguousarray((((bits & (_CAR | _DARK)) | strange) & self._in_frame).T).astype(bool)
+        standing[:, -1] = True
+        clear_rows = standing.argmax(axis=1)
         columns = np.arange(_BEARINGS)
-        behind_car = cars[np.minimum(clear_rows + 1, len(self.x) - 1), columns] > 0
-        surfaces *= self._in_frame & (self._rows < clear_rows.astype(np.int16))
+        behind_car = bits[np.minimum(clear_rows + 1, len(self.x) - 1), columns] & _CAR > 0
+        surfaces &= self._in_frame
+        surfaces *= self._rows < clear_rows.astype(np.int16)
         surfaces[clear_rows[behind_car], columns[behind_car]] = Surface.PARKED_CAR
         return Fan(surfaces, clear_rows, behind_car)
 
