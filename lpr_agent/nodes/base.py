@@ -1,6 +1,7 @@
 """What every node shares: parameters from a Settings class, and a main function that ends cleanly."""
 
 import array
+import ctypes
 import signal
 import sys
 from collections.abc import Callable
@@ -45,12 +46,20 @@ class SettingsNode(Node, Generic[S]):
         """Called once at the end, while publishing still works."""
 
 
+def tune_process() -> None:
+    cv2.setNumThreads(1)  # the images are small, and the other cores have work of their own
+    # Otherwise glibc hands each frame's memory back to the kernel, and faulting it in again takes milliseconds.
+    libc, trim_threshold, mmap_threshold = ctypes.CDLL(None), -1, -3
+    libc.mallopt(mmap_threshold, 32 * 2**20)
+    libc.mallopt(trim_threshold, 128 * 2**20)
+
+
 def spin(make_node: Callable[[], SettingsNode]) -> int:
     """Runs a node until SIGINT or SIGTERM, and returns the exit status."""
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signals.append(number))
-    cv2.setNumThreads(1)
+    tune_process()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message
     try:
         node = make_node()

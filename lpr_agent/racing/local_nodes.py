@@ -1,64 +1,65 @@
-"""Nodes that share this process, served in a fixed order so that lockstep repeats exactly."""
+"""Nodes that share this process. Lockstep serves them in a fixed order, so that it repeats exactly."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Self
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor, TimeoutException
+from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from lpr_agent.nodes.base import SettingsNode
+from lpr_agent.nodes.base import SettingsNode, tune_process
 
 
 class LocalNodes:
     def __init__(self, ros_arguments: Sequence[str]) -> None:
         self._context = rclpy.Context()
         self._arguments = list(ros_arguments)
-        self._executors: list[tuple[Node, SingleThreadedExecutor]] = []
+        self._nodes: list[Node] = []
 
     def __enter__(self) -> Self:
+        tune_process()
         rclpy.init(args=self._arguments, context=self._context, signal_handler_options=SignalHandlerOptions.NO)
+        self.executor = SingleThreadedExecutor(context=self._context)
         return self
 
     def __exit__(self, *_: object) -> None:
-        for node, executor in self._executors:
+        for node in self._nodes:
             if isinstance(node, SettingsNode):
                 node.finish()
-            executor.shutdown()
+        self.executor.shutdown()
+        for node in self._nodes:
             node.destroy_node()
         self._context.shutdown()
 
-    def add(self, make_node: Any) -> Any:
-        node = make_node(context=self._context)
-        executor = SingleThreadedExecutor(context=self._context)
-        executor.add_node(node)
-        self._executors.append((node, executor))
+    def add(self, make_node: Callable[..., Any]) -> Any:
+        self._nodes.append(node := make_node(context=self._context))
+        self.executor.add_node(node)
         return node
 
     def settle(self) -> None:
         """Returns when no node has anything left to do. Within a process, DDS delivers a message as it is published."""
-        idle, turn = 0, 0
-        while idle < len(self._executors):
-            idle = 1 if _serve(self._executors[turn % len(self._executors)][1]) else idle + 1
-            turn += 1
-
-    def serve_together(self) -> SingleThreadedExecutor:
-        """For running free, where order does not matter and waiting must cost nothing."""
-        shared = SingleThreadedExecutor(context=self._context)
-        for node, _ in self._executors:
-            shared.add_node(node)
-        return shared
+        while any([_serve(node) for node in self._nodes]):  # noqa: C419 - every node is served in each round
+            pass
 
 
-def _serve(executor: SingleThreadedExecutor) -> bool:
-    """Runs a node's ready callbacks, and says whether it had any."""
+def _serve(node: Node) -> bool:
+    """Handles a node's messages and due timers. An executor would too, but in no fixed order and ten times slower."""
     worked = False
-    while True:
-        try:
-            handler, _, _ = executor.wait_for_ready_callbacks(timeout_sec=0)
-        except TimeoutException:
-            return worked
-        handler()
-        handler.result()  # raises what the callback raised
-        worked = True
+    for subscription in node.subscriptions:
+        while taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
+            subscription.callback(*taken[: _arity(subscription.callback)])
+            worked = True
+    for timer in node.timers:
+        if timer.is_ready():
+            timer.handle.call_timer()
+            timer.callback()
+            worked = True
+    return worked
+
+
+@cache
+def _arity(callback: Callable[..., Any]) -> int:
+    return len(inspect.signature(callback).parameters)

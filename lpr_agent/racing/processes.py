@@ -51,6 +51,9 @@ class Processes:
             except OSError as error:
                 raise LprError(f"cannot start {name}: {command[0]}: {error.strerror}") from None
 
+    def status(self, name: str) -> int | None:
+        return self._children[name].poll()
+
     def ended(self) -> list[str]:
         return [name for name, child in self._children.items() if child.poll() is not None]
 

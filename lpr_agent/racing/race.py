@@ -11,22 +11,24 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from lpr_agent.arena.bridge import Bridge
+from lpr_agent.arena.course import Course
 from lpr_agent.arena.traffic import actor_names
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
 from lpr_agent.graph import AGENT, ARENA, REMAPPINGS, NodeSpec
 from lpr_agent.racing.isolation import claim_domain, isolated_environment
 from lpr_agent.racing.local_nodes import LocalNodes
+from lpr_agent.racing.options import OUR_AGENT, RaceOptions
+from lpr_agent.racing.parameters import Parameters
 from lpr_agent.racing.processes import Processes
 from lpr_agent.racing.recorder import Recorder
-from lpr_agent.racing.setup import RaceOptions, gazebo_command, prepare
+from lpr_agent.racing.setup import gazebo_command
 
 PATIENCE_S = float(os.environ.get("LPR_AGENT_PATIENCE", 60))  # for anything that Gazebo or a node should do at once
-_LOCKSTEP_HZ = 2000  # how fast Gazebo steps when told to; while paused it idles at this rate too
+_LOCKSTEP_HZ = 1500  # how fast Gazebo steps when told to; while paused it idles at this rate too
 _OPTIONAL = ("agent", "gui")  # processes whose end is no failure of ours
 
 
@@ -34,34 +36,33 @@ class Race:
     def __init__(
         self,
         options: RaceOptions,
+        course: Course,
+        parameters: Parameters,
         folder: Path,
-        show: Callable[[dict[str, Any]], None] = lambda score: None,
         agent: Sequence[NodeSpec] = AGENT,
-        observers: Sequence[Callable[..., Any]] = (),
     ) -> None:
-        """`show` gets the score as it changes. Each observer makes a node that runs in this process."""
-        self._options, self._folder, self._show, self._observers = options, folder, show, observers
-        self.course, self._parameters = prepare(options)
+        self._options, self._course, self._parameters, self._folder = options, course, parameters, folder
+        self.guests: list[Callable[..., Any]] = []  # each makes one more node to run in this process
         self._specs = (*ARENA, *(() if options.agent else agent))
         self._free = options.realtime or options.agent is not None
-        self.domain = claim_domain() if options.domain is None else options.domain
+        self.domain = claim_domain()
         self._processes = Processes(folder / "logs")
 
-    def run(self) -> dict[str, Any]:
+    def run(self, show: Callable[[dict[str, Any]], None] = lambda score: None) -> dict[str, Any]:
+        """`show` gets the score as it changes."""
         began, options = time.monotonic(), self._options
-        cv2.setNumThreads(1)
         os.environ.update(isolated_environment(self.domain), ROS_LOG_DIR=str(self._folder.resolve() / "logs"))
         with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, self._processes:
-            world = build_world(self.course, options.seed, options.traffic, options.robot, Path(scratch))
+            world = build_world(self._course, options.seed, options.traffic, options.robot, Path(scratch))
             rate = () if self._free else ("-z", str(_LOCKSTEP_HZ))
             self._processes.start("Gazebo", gazebo_command("-s", "--headless-rendering", *rate, world))
             if options.gui:
                 self._processes.start("gui", gazebo_command("-g"))
             self._parameters.write(self._folder / "params.yaml", [spec.name for spec in self._specs])
             with LocalNodes([*self._ros_arguments(), "--disable-stdout-logs"]) as nodes:
-                score, sim_s, racing_s = self._drive(nodes)
-        self.started_at = score.pop("started_at") or 0.0
-        latencies = [latency for stamp, latency in self.trace.latency_ms if stamp > self.started_at]
+                score, sim_s, racing_s = self._drive(nodes, show)
+        self.trace.start = score.pop("started_at") or 0.0
+        latencies = [latency for stamp, latency in self.trace.latency_ms if stamp > self.trace.start]
         p50, p99 = np.percentile(latencies, [50, 99]).round(2).tolist() if latencies else (None, None)
         return {
             "seed": options.seed,
@@ -69,16 +70,17 @@ class Race:
             "wall_s": round(time.monotonic() - began, 2),
             "latency_ms": {"p50": p50, "p99": p99},
             "real_time_factor": round(sim_s / racing_s, 2),
-            "course": self.course.name,
+            "course": self._course.name,
             "traffic": options.traffic,
             "realtime": self._free,
+            "agent": options.agent or OUR_AGENT,
         }
 
     def _ros_arguments(self) -> list[str]:
         remappings = [word for name, target in REMAPPINGS.items() for word in ("-r", f"{name}:={target}")]
         return ["--ros-args", "--params-file", str(self._folder / "params.yaml"), *remappings]
 
-    def _drive(self, nodes: LocalNodes) -> tuple[dict[str, Any], float, float]:
+    def _drive(self, nodes: LocalNodes, show: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], float, float]:
         for spec in self._specs:
             if self._free:
                 self._processes.start(spec.name, [sys.executable, "-m", spec.module, *self._ros_arguments()])
@@ -86,33 +88,41 @@ class Race:
                 nodes.add(spec.create)
         if self._options.agent:
             self._processes.start("agent", shlex.split(self._options.agent))
-        bridge = nodes.add(functools.partial(Bridge, ["robot", *actor_names(self.course)], self._wait_for_gazebo))
+        bridge = nodes.add(functools.partial(Bridge, ["robot", *actor_names(self._course)], self._wait_for_gazebo))
         recorder = nodes.add(Recorder)
         self.trace = recorder.trace
-        for observer in self._observers:
-            nodes.add(observer)
+        for guest in self.guests:
+            nodes.add(guest)
         bridge.wait_for_world()
         self._wait_for_nodes(bridge)
         began, began_ms = time.monotonic(), bridge.time_ms
-        advance = self._let_run(nodes, bridge, recorder) if self._free else lambda: (bridge.step(), nodes.settle())
+        advance = (self._let_run if self._free else self._lockstep)(nodes, bridge, recorder)
         shown = None
         while not (recorder.score and (recorder.score["ended"] or "agent" in self._processes.ended())):
             advance()
             if recorder.score is not shown:
-                self._show(shown := recorder.score)
+                show(shown := recorder.score)
         if not recorder.score["ended"] and recorder.score["started_at"] is None:
             raise self._processes.failure("agent")
         score = {**recorder.score, "ended": recorder.score["ended"] or "agent exited"}
         return score, (bridge.time_ms - began_ms) / 1000, time.monotonic() - began
 
+    def _lockstep(self, nodes: LocalNodes, bridge: Bridge, recorder: Recorder) -> Callable[[], None]:
+        def advance() -> None:
+            bridge.step()
+            nodes.settle()
+            if recorder.frames % 5 == 0:
+                nodes.executor.spin_once(timeout_sec=0)  # services, such as `ros2 param get` calls
+
+        return advance
+
     def _let_run(self, nodes: LocalNodes, bridge: Bridge, recorder: Recorder) -> Callable[[], None]:
-        executor = nodes.serve_together()
         bridge.run()
 
         def advance() -> None:
             frames, deadline = recorder.frames, time.monotonic() + PATIENCE_S
             while recorder.frames == frames:
-                executor.spin_once(timeout_sec=0.1)
+                nodes.executor.spin_once(timeout_sec=0.1)
                 self._check(deadline)
 
         return advance

@@ -1,7 +1,6 @@
-"""A race's options, and everything that follows from them before any process starts."""
+"""Everything that follows from a race's options before any process starts."""
 
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 from lpr_agent.arena.briefing import briefing
@@ -10,27 +9,13 @@ from lpr_agent.arena.course_file import course_path, load_course
 from lpr_agent.driving.mission import Mission, MissionSettings
 from lpr_agent.errors import LprError
 from lpr_agent.graph import ARENA
+from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.parameters import Parameters
-
-
-@dataclass(frozen=True)
-class RaceOptions:
-    seed: int = 1
-    course: str = "classic"
-    traffic: str = "fast"
-    robot: str = "r1"
-    params: Path | None = None
-    realtime: bool = False
-    gui: bool = False
-    agent: str | None = None  # someone else's command, in place of our nodes
-    video: bool = False
-    record: bool = False
-    domain: int | None = None
 
 
 def prepare(options: RaceOptions, use_sim_time: bool = True) -> tuple[Course, Parameters]:
     course, parameters = load_course(options.course), Parameters(use_sim_time)
-    parameters.update_from(briefing(course))
+    parameters.update_from(briefing(course).parameters())
     if options.params:
         parameters.update_from_file(options.params)
     # These shape the world too, so the options have the last word.

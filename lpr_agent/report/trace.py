@@ -8,6 +8,7 @@ import numpy as np
 
 @dataclass
 class Trace:
+    start: float = 0.0  # of the race's timer
     poses: list[tuple[float, float, float, float]] = field(default_factory=list)  # time, and the true x, y and yaw
     lane: list[dict[str, Any]] = field(default_factory=list)  # the messages of lane/state
     gate: list[dict[str, Any]] = field(default_factory=list)  # of gate/state

@@ -1,0 +1,53 @@
+"""`lpr-agent race`: one race, and its folder of results."""
+
+import argparse
+import dataclasses
+import json
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from lpr_agent.cli import bench, race_options, tables
+from lpr_agent.errors import LprError
+from lpr_agent.racing.folders import new_folder, write_json
+from lpr_agent.racing.options import RaceOptions
+from lpr_agent.racing.setup import prepare
+from lpr_agent.report.page import write_report
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--seed", type=race_options.seed, default=1, help="draws the plates and the traffic; default: 1"
+    )
+    race_options.add_race_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    entries = race_options.entries(arguments)
+    if len(entries) > 1:
+        return bench.run(argparse.Namespace(**vars(arguments), seeds=[arguments.seed], jobs=1, dask=None))
+    options = dataclasses.replace(entries[0], seed=arguments.seed)
+    result, folder = _race(options, arguments.out)
+    if arguments.json:
+        print(json.dumps(result))
+    else:
+        tables.show_race(result, folder)
+    return 0
+
+
+def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Path]:
+    course, parameters = prepare(options)
+    try:
+        from lpr_agent.racing.race import Race
+    except ModuleNotFoundError as error:
+        raise LprError(
+            f"racing needs ROS 2 and Gazebo's Python bindings, and {error.name} is missing: use ./run"
+        ) from None
+    folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
+    race = Race(options, course, parameters, folder)
+    with Console(stderr=True).status("Starting Gazebo") as status:
+        result = race.run(lambda score: status.update(tables.progress_line(score, race.domain)))
+    write_report(folder / "report.html", course, result, race.trace)
+    write_json(folder / "result.json", result)
+    return result, folder

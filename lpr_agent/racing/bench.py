@@ -1,0 +1,88 @@
+"""Runs many races side by side, and picks up where an interrupted bench left off."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from pathlib import Path
+from typing import Any
+
+import lpr_agent
+from lpr_agent.errors import LprError
+from lpr_agent.racing import jobs
+from lpr_agent.racing.folders import RUNS, new_folder, write_json, write_whole
+from lpr_agent.racing.options import OUR_AGENT, RaceOptions
+from lpr_agent.racing.setup import prepare
+from lpr_agent.resources import share_dir
+
+_PLAN, _SUMMARY, _RESULT = "bench.json", "summary.json", "result.json"
+
+
+class Bench:
+    def __init__(self, entries: Sequence[RaceOptions], seeds: Sequence[int], folder: Path | None) -> None:
+        course, _ = prepare(entries[0])
+        self._inputs = jobs.Inputs.of(entries[0])
+        fingerprint = _fingerprint(entries, self._inputs)
+        self.folder = folder or _default_folder(f"bench-{course.name}-{fingerprint[:8]}")
+        plan = self.folder / _PLAN
+        if plan.is_file() and fingerprint not in plan.read_text():
+            raise LprError(f"{self.folder} holds a bench of other options, files or code: give another --out")
+        write_json(plan, {"fingerprint": fingerprint, "agents": [entry.agent or OUR_AGENT for entry in entries]})
+        self.races = {
+            self.folder / (f"agent-{number}" if len(entries) > 1 else "") / f"seed-{seed}": dataclasses.replace(
+                entry, seed=seed
+            )
+            for seed in seeds
+            for number, entry in enumerate(entries, 1)
+        }
+
+    def results(self, executor: Executor, at_once: int) -> Iterator[dict[str, Any]]:
+        """Stored results first, then each new one as it ends. A race that fails gives its seed, agent and `error`."""
+        waiting = []
+        for folder in self.races:
+            if (folder / _RESULT).is_file():
+                yield json.loads((folder / _RESULT).read_text())
+            else:
+                waiting.append(folder)
+        running: dict[Future, Path] = {}
+        jobs.cancelled.clear()
+        try:
+            while waiting or running:
+                while waiting and len(running) < at_once:
+                    folder = waiting.pop(0)
+                    running[executor.submit(jobs.run_job, self.races[folder], self._inputs, str(folder))] = folder
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield self._store(running.pop(future), future.result())
+        finally:
+            jobs.cancelled.set()
+            for future in running:
+                future.cancel()
+
+    def finish(self, summaries: list[dict[str, Any]]) -> None:
+        write_json(self.folder / _SUMMARY, summaries)
+
+    def _store(self, folder: Path, outcome: jobs.Outcome) -> dict[str, Any]:
+        for name in sorted(outcome.files, key=lambda name: name == _RESULT):  # the result marks the race as done
+            write_whole(folder / name, outcome.files[name])
+        if outcome.error:
+            return {
+                "seed": self.races[folder].seed,
+                "agent": self.races[folder].agent or OUR_AGENT,
+                "error": outcome.error,
+            }
+        return json.loads(outcome.files[_RESULT])
+
+
+def _default_folder(name: str) -> Path:
+    unfinished = [plan.parent for plan in sorted(RUNS.glob(f"*/{_PLAN}")) if not plan.with_name(_SUMMARY).exists()]
+    return next((folder for folder in unfinished if folder.name.startswith(name)), None) or new_folder(name)
+
+
+def _fingerprint(entries: Sequence[RaceOptions], inputs: jobs.Inputs) -> str:
+    """Changes with anything of ours that could change a result, so that old results are never taken for new."""
+    digest = hashlib.sha256(repr((entries, inputs)).encode())
+    source, models = Path(lpr_agent.__file__).parent, share_dir() / "models"
+    for path in sorted([*source.rglob("*.py"), *source.rglob("*.j2"), *models.rglob("*.onnx"), *models.rglob("*.sdf")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()

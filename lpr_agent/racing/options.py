@@ -1,0 +1,29 @@
+"""What a race is asked to be."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+
+OUR_AGENT = "lpr_agent"
+
+
+@dataclass(frozen=True)
+class RaceOptions:
+    seed: int = 1
+    course: str = "classic"
+    traffic: str = "fast"
+    robot: str = "r1"
+    params: Path | None = None
+    realtime: bool = False
+    gui: bool = False
+    agent: str | None = None  # someone else's command, in place of our nodes
+    video: bool = False
+    record: bool = False
+
+    def arguments(self) -> list[str]:
+        """The words after `lpr-agent` that ask for this race."""
+        words = ["race", "--seed", str(self.seed)]
+        for field in dataclasses.fields(self)[1:]:
+            if (value := getattr(self, field.name)) != field.default:
+                words += [f"--{field.name}"] if value is True else [f"--{field.name}", str(value)]
+        return words
