@@ -125,7 +125,9 @@ def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, start=No
             steps.append((time, pose, speed, drive, hazards))
             if watch:
                 watch(locals())
-        command = gate.decide(time).command
+        decision = gate.decide(time)
+        command = decision.command
+        mission.gate_said(time, decision.reason, command.speed)
         driver.commands.record(time, command.speed, command.turn_rate)
         pose = pose.driven(speed * 0.4 * PERIOD, turn_rate * 0.4 * PERIOD)  # the base takes a while to respond
         speed, turn_rate = command.speed, 0.9 * command.turn_rate

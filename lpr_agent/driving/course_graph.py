@@ -73,6 +73,7 @@ class CourseGraph:
         *arm, distance, heading = _match(f"{_ARM} {_NUMBER} {_DEGREES}", settings.start, "start", "a@90 0.2 90")
         self.start, self.start_distance, self.start_heading = self._known(*arm), float(distance), float(heading)
         self.lap_roads = sum(way.on_lap for way in self.ways.values()) // 2
+        self.traffic_length = sum(way.length for way in self.ways.values() if way.with_traffic)
 
     def exits(self, arm: Arm) -> dict[Arm, float]:
         """The ways on from the junction that an arm leads to, each with the turn into it."""

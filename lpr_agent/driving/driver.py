@@ -13,11 +13,13 @@ from lpr_agent.driving.speed import curvatures, path_speed
 from lpr_agent.driving.steering import SteeringPid, SteeringSettings, SteeringTerms
 from lpr_agent.driving.top_view import TopView
 from lpr_agent.geometry import Polyline, Pose, wrap
-from lpr_agent.motion import Command, LimitSettings
+from lpr_agent.motion import BodySettings, Command, LimitSettings
 from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.ground import GroundView, Surface, ViewSettings
 
 _MAX_FRAME_GAP_S = 1.0
+_TURN_BACK_GAIN = 9.0  # 1/s
+_TURNED_BACK_RAD = 0.2
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,13 @@ class DriverSettings(Settings):
     view: ViewSettings = ViewSettings()
     limits: LimitSettings = LimitSettings()
     base: BaseSettings = BaseSettings()
+    body: BodySettings = BodySettings()
     lane: LaneSettings = LaneSettings()
     steering: SteeringSettings = SteeringSettings()
     junction_speed: float = parameter(
         0.9, "Speed at a turn that is due but not yet seen, and when giving way, m/s", 0.01, 10.0
     )
+    turn_back_rate: float = parameter(4.5, "Turn rate while turning back, rad/s", 0.1, 10.0)
     search_rate: float = parameter(1.5, "Turn rate while searching for a lost lane, rad/s", 0.0, 5.0)
 
 
@@ -60,18 +64,25 @@ class Driver:
         self._top_view: TopView | None = None
         self._pose, self._stamp, self._period = Pose(), -math.inf, 0.0
         self._search_start: tuple[float, float] | None = None  # heading and direction
+        self._turn_to: float | None = None
 
     def update(self, rgb: np.ndarray, stamp: float, now: float) -> Drive:
         moved, sees_road = self._perceive(rgb, stamp)
-        line = self.junctions.legs[0].line if self.junctions.legs else "right"
-        path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
         if not sees_road:
             return Drive(Command(), "no road in view", self._pose)
+        now = max(now, stamp)
+        if not self.junctions.turning_back:
+            self._turn_to = None
+        elif self.commands.speed == 0 and (turning := self._turn_back(now)):
+            return turning
+        line = self.junctions.legs[0].line if self.junctions.legs else "right"
+        path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
         if path is None:
             return self._search()
         self._search_start = None
-        self.junctions.update(self.road, path, path.locate(self._pose.position)[0], moved)
-        return self._follow(path, moved, max(now, stamp))
+        room_to_turn = self.road.has_room_to_turn(self._pose.position, self.settings.body.swing)
+        self.junctions.update(self.road, path, path.locate(self._pose.position)[0], moved, room_to_turn)
+        return self._follow(path, moved, now)
 
     def _perceive(self, rgb: np.ndarray, stamp: float) -> tuple[float, bool]:
         if self._top_view is None or not self._top_view.view.fits(rgb):
@@ -106,14 +117,30 @@ class Driver:
             if leg.gives_way and seen and give_way is None:
                 give_way = seen.pose._replace(yaw=seen.pose.yaw + leg.turn)
         state = "driving"
-        if not self.junctions.legs:
+        if not self.junctions.legs or self.junctions.turning_back:
             # Easing off, rather than asking for zero, keeps the steering while the robot slows.
             speed, state = (
                 min(speed, max(0.0, self.commands.speed - settings.limits.braking * self._period)),
-                "no route",
+                "stopping",
             )
         command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
         return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
+
+    def _turn_back(self, now: float) -> Drive | None:
+        """Turns on the spot until the odometry says that the robot faces back down the lane."""
+        pose, path = self._pose, self._lane.path
+        if self._turn_to is None:
+            lane = path.pose_at(path.locate(pose.position)[0]).yaw if path else pose.yaw
+            self._turn_to = pose.yaw + wrap(lane - pose.yaw) + math.pi
+            self._lane.reset()
+        left = self._turn_to - self.commands.predict(pose, self._stamp, now + self.settings.base.response_time).yaw
+        if self._turn_to - pose.yaw > _TURNED_BACK_RAD:
+            rate = min(self.settings.turn_back_rate, _TURN_BACK_GAIN * max(left, 0.0))
+            return Drive(Command(0.0, rate), "turning back", pose)
+        self._turn_to = None
+        self._pid.reset()
+        self.junctions.turned_back()
+        return None
 
     def _search(self) -> Drive:
         """Stops, then turns on the spot towards the side with more road, for one circle at most."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lpr_agent.driving.legs import Leg, Route
+from lpr_agent.driving.legs import TURN_BACK, Leg, Route
 from lpr_agent.driving.road_map import CLEARANCE, SEEN, RoadMap
 from lpr_agent.geometry import Polyline, Pose
 
@@ -17,7 +17,8 @@ _AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if
 _HEADINGS = np.radians(np.arange(-14, 15, 7))
 _MIN_CLEARANCE = 0.27
 _CENTRING = np.minimum(CLEARANCE, np.where(SEEN, 0.5, 0.33))  # unseen ground passes, but earns less than mid-lane
-_SETTLED_WITHIN = 1.5  # nearer than this, neither the junction's place nor the turn changes
+_SETTLED_WITHIN = 1.5  # nearer than this, a junction's place is kept
+_COMMITTED_WITHIN, _COMMITTED_FRAMES = 0.9, 5  # and within this, plus that many frames' travel, so is the turn
 _EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
 
 
@@ -34,6 +35,7 @@ class Progress:
     leg: int  # how many junctions have been passed
     last_turn: float  # the turn that was taken at the last of them
     travelled: float  # since then
+    room_to_turn: bool = False  # on the spot
 
 
 class JunctionTracker:
@@ -43,7 +45,7 @@ class JunctionTracker:
         self.legs: list[Leg] = []
         self._ahead: list[Junction] = []  # one for each of the first legs, as far as seen
         self._behind: Junction | None = None
-        self._next_is_settled = False
+        self._committed = False
         self._departure = 0.0  # the heading on which the present leg began
 
     @property
@@ -51,13 +53,27 @@ class JunctionTracker:
         """The junctions that shape the path, in order."""
         return [self._behind, *self._ahead] if self._behind else self._ahead
 
+    @property
+    def turning_back(self) -> bool:
+        return self.legs[:1] == [TURN_BACK]
+
     def follow(self, route: Route) -> None:
-        legs = list(route.legs[max(0, self.progress.leg - route.first_leg) :])
-        if legs and self._next_is_settled and legs[0].turn != self.legs[0].turn:
-            legs = self.legs[:1]  # too late: the mission replans once it hears which way the robot went
+        """A route that comes too late to follow is set aside: the mission replans when it hears what was done."""
+        passed = max(0, self.progress.leg - route.first_leg)
+        legs = list(route.legs[passed:])
+        if legs and passed and route.legs[passed - 1].turn != self.progress.last_turn:
+            return
+        if legs[:1] == [TURN_BACK]:
+            self._ahead = []
+        elif legs and self._ahead and self._committed and legs[0].turn != self.legs[0].turn:
+            legs = self.legs[:1]
         agreed = next((i for i, (a, b) in enumerate(zip(legs, self.legs, strict=False)) if a.turn != b.turn), len(legs))
         self._ahead = [replace(seen, leg=leg) for seen, leg in zip(self._ahead[: agreed + 1], legs, strict=False)]
         self.legs = legs
+
+    def turned_back(self) -> None:
+        self._behind = None
+        self._pass(self._departure, math.pi, 0.0)
 
     def upcoming(self, path: Polyline, here: float) -> list[tuple[Leg, float, Junction | None]]:
         """The next legs, each with the distance to its junction: as seen, or else as the graph says."""
@@ -68,9 +84,11 @@ class JunctionTracker:
             found.append((leg, distance, seen))
         return found
 
-    def update(self, road: RoadMap, path: Polyline, here: float, moved: float) -> None:
+    def update(self, road: RoadMap, path: Polyline, here: float, moved: float, room_to_turn: bool) -> None:
         """`here` is the robot's distance along the path."""
-        self.progress = replace(self.progress, travelled=self.progress.travelled + moved)
+        self.progress = replace(self.progress, travelled=self.progress.travelled + moved, room_to_turn=room_to_turn)
+        if self.turning_back:
+            return
         if self.progress.travelled > 2 * self._width:
             self._behind = None
         self._count(path, here)
@@ -80,7 +98,7 @@ class JunctionTracker:
             along = path.locate(known.pose.position)[0] if known else math.inf
             settled = along - here < _SETTLED_WITHIN * self._width
             if index == 0:
-                self._next_is_settled = settled
+                self._committed = along - here < _COMMITTED_WITHIN * self._width + _COMMITTED_FRAMES * moved
             if not settled:
                 first = max(start + _EARLIEST * leg.length, here - self._width / 2)
                 pose = self._search(road, path, first, departure + leg.bend, leg)
@@ -105,7 +123,7 @@ class JunctionTracker:
         self._departure = arrival + turn
         self.legs = self.legs[1:] if turn == self.legs[0].turn else []
         self.progress = Progress(self.progress.leg + 1, turn, beyond)
-        self._next_is_settled = False
+        self._committed = False
 
     def _search(self, road: RoadMap, path: Polyline, start: float, arrival: float, leg: Leg) -> Pose | None:
         """Slides a template of the junction's arms along the path, for the place where they all lie mid-lane."""

@@ -1,5 +1,6 @@
 """The route as the driver gets it: what to expect at each junction, and what to do there."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +17,9 @@ class Leg:
     arms: tuple[float, ...]
     turn: float
     gives_way: bool  # whether the turn joins a road that has traffic
+
+
+TURN_BACK = Leg(0.0, 0.0, "right", (math.pi,), math.pi, False)  # on the spot, and counted like a junction
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,13 @@ class RoadMap:
         by_the_verge = cv2.dilate((self.surfaces == Surface.VERGE.value).view(np.uint8), _square(5))
         return ((lines & patch) > by_the_verge).view(np.uint8)
 
+    def has_room_to_turn(self, place: np.ndarray, swing: float) -> bool:
+        """Whether a robot turning on the spot would stay in the lane, and its rear clear of parked cars."""
+        column, row = (np.round(place / self.cell).astype(int) - self._corner).tolist()
+        reach = round(swing / self.cell)
+        around = self.surfaces[max(0, row - reach) : row + reach + 1, max(0, column - reach) : column + reach + 1]
+        return bool(CLEARANCE[self._room[row, column]] > 0.34) and Surface.PARKED_CAR.value not in around
+
     def room(self, points: np.ndarray) -> np.ndarray:
         """For a 2-D array of points, indices into CLEARANCE and SEEN, or into any table made from them."""
         cells = (points * (1 / self.cell) - complex(*self._corner.tolist())).astype(np.complex64, order="C")

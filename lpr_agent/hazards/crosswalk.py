@@ -1,7 +1,8 @@
 """Decides when a crosswalk may be crossed.
 
 A pedestrian can step into the lane faster than the robot can stop, so an empty lane proves nothing. But one who has
-just crossed rests for a while. The robot goes when it can clear the stripes within that rest.
+just crossed rests for a while. The robot goes when it can clear the stripes within that rest, or before a slow walker
+reaches the lane.
 """
 
 import math
@@ -10,14 +11,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpr_agent.geometry import Pose
-from lpr_agent.hazards.outlook import BodySettings, Outlook
+from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.hazards.pedestrian import PedestrianTrack
-from lpr_agent.motion import LimitSettings
+from lpr_agent.motion import BodySettings, LimitSettings
 from lpr_agent.settings import Settings, parameter
 
 _CLEARANCE_M = 0.03  # beyond the lane's edge
 _RECENT_S = 0.35
-_MARGIN_S = 0.15
+_BAR_SHOWS_WITHIN = 3.4  # lane widths
+_MARGIN_S = 0.1
+_PACE_ERROR = 1.1
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class CrosswalkSettings(Settings):
     min_rest: float = parameter(2.5, "Least time from the end of one crossing to the start of the next, s", 0.0, 60.0)
     patience: float = parameter(6.0, "A pedestrian who stands beside the road this long is not crossing, s", 0.0, 600.0)
     empty_wait: float = parameter(1.0, "How long to look at a crosswalk that has no pedestrian in view, s", 0.0, 60.0)
-    crossing_speed: float = parameter(1.0, "The speed to count on when judging a gap, m/s", 0.01, 10.0)
+    crossing_speed: float = parameter(1.2, "The speed to count on when judging a gap, m/s", 0.01, 10.0)
 
 
 class CrosswalkGuard:
@@ -44,12 +47,9 @@ class CrosswalkGuard:
         """How far the robot may drive. Places are in the odometry frame."""
         self._track_crosswalk(outlook, stop_bar)
         self.pedestrian.update(outlook.time, outlook.pose.position, self._nearest(outlook, pedestrians))
-        place = self.pedestrian.place
-        if self.crosswalk is not None:
-            middle = outlook.ahead(self.crosswalk.position)[0]
-        elif place is not None and outlook.time - self.pedestrian.last_seen < _RECENT_S:
-            middle = outlook.ahead(place)[0]  # pedestrians show from farther off than stop bars
-        else:
+        middle = outlook.ahead(self.crosswalk.position)[0] if self.crosswalk else self._pedestrian_ahead(outlook)
+        if middle is None:
+            self._going = False
             return math.inf
         to_bar = middle - self._settings.bar_distance - self._body.front
         to_stripes = middle - self._settings.stripe_length / 2 - self._body.front
@@ -63,14 +63,14 @@ class CrosswalkGuard:
         reach = self._settings.bar_distance
         if self.crosswalk is not None:
             beyond = float(self.crosswalk.to_local(outlook.pose.position)[0])
-            if beyond > reach or outlook.ahead(self.crosswalk.position)[1] > self._width:
+            if beyond > reach or abs(outlook.ahead(self.crosswalk.position)[1]) > self._width:
                 self.crosswalk, self._arrived, self._going = None, math.inf, False
             elif beyond > -2 * reach:
                 return  # the near bar is passing out of view, and the far one must not be taken for it
         if not len(stop_bar):
             return
         along, offsets = outlook.path.project(stop_bar[:: len(stop_bar) // 40 + 1])
-        in_lane = np.abs(offsets) < self._width / 2
+        in_lane = (np.abs(offsets) < self._width / 2) & (along < outlook.here + outlook.known)
         nearest = in_lane & (along < along[in_lane].min(initial=math.inf) + reach / 2)
         # A bar fills the lane's width, which a pair of tail lamps does not.
         if len(np.unique(offsets[nearest] // (self._width / 6))) >= 4:
@@ -78,6 +78,15 @@ class CrosswalkGuard:
             # From afar a bar is under a pixel tall, so a frame may show the far one alone.
             if self.crosswalk is None or bar < outlook.path.locate(self.crosswalk.position)[0]:
                 self.crosswalk = outlook.path.pose_at(bar + reach, self._width / 2)
+
+    def _pedestrian_ahead(self, outlook: Outlook) -> float | None:
+        """A pedestrian shows from farther off than a stop bar. Nearer, with no bar, only one in the lane matters."""
+        track = self.pedestrian
+        if track.place is None or outlook.time - track.last_seen > _RECENT_S:
+            return None
+        along, offset = outlook.ahead(track.place)
+        reach = 1.5 * self._width if along > _BAR_SHOWS_WITHIN * self._width else self._width / 2 + _CLEARANCE_M
+        return along if along > 0 and abs(offset) < reach else None
 
     def _nearest(self, outlook: Outlook, pedestrians: list[np.ndarray]) -> np.ndarray | None:
         places = [(outlook.ahead(place), place) for place in pedestrians]
@@ -89,12 +98,21 @@ class CrosswalkGuard:
         if track.place is None:
             return now - self._arrived > settings.empty_wait
         along, offset = outlook.path.locate(track.place)
-        lane = outlook.path.pose_at(along, self._width)
-        sideways = float(Pose(yaw=lane.yaw).to_local(track.velocity)[1])
-        if abs(offset) < self._width / 2 + _CLEARANCE_M or sideways * offset < 0:
-            return False
-        to_clear = middle + settings.stripe_length / 2 + self._body.rear
-        cruise = min(settings.crossing_speed, self._limits.max_speed)
-        cleared = now + outlook.delay + _MARGIN_S + self._limits.travel_time(to_clear, outlook.speed, cruise)
-        standing = now - max(track.first_seen, track.last_walked)
-        return cleared < track.last_walked + settings.min_rest or standing > settings.patience
+        crossing = Pose(yaw=outlook.path.pose_at(along, self._width).yaw + math.pi / 2)
+        sideways = float(crossing.to_local(track.direction)[0])
+        beyond_line, has_crossed = abs(offset) - self._width / 2, sideways * offset > 0
+        half_stripes, cruise = settings.stripe_length / 2, min(settings.crossing_speed, self._limits.max_speed)
+        to_enter = self._limits.travel_time(
+            middle - half_stripes - self._body.front, outlook.speed, self._limits.max_speed
+        )
+        to_clear = self._limits.travel_time(middle + half_stripes + self._body.rear, outlook.speed, cruise)
+        to_clear += outlook.delay + _MARGIN_S
+        # Paces are measured square to the line of sight, which is askew to the crossing.
+        slowest, fastest = (pace / max(abs(sideways), 0.5) for pace in track.pace or (0.0, math.inf))
+        if has_crossed:
+            out_of_lane = beyond_line + slowest * to_enter / _PACE_ERROR > _CLEARANCE_M
+            if out_of_lane and now + to_clear < track.last_walked + settings.min_rest:
+                return True
+        elif beyond_line > fastest * _PACE_ERROR * to_clear:
+            return True  # it has set off, but so slowly that the robot will be gone
+        return beyond_line > _CLEARANCE_M and now - max(track.first_seen, track.last_walked) > settings.patience

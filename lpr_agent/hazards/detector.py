@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpr_agent.hazards.crosswalk import CrosswalkGuard, CrosswalkSettings
-from lpr_agent.hazards.outlook import BodySettings, Outlook
+from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.hazards.sightings import PedestrianSettings, Sightings, find_sightings
 from lpr_agent.hazards.vehicle import VehicleGuard, VehicleSettings
-from lpr_agent.motion import LimitSettings
+from lpr_agent.motion import BodySettings, LimitSettings
 from lpr_agent.settings import Settings
 from lpr_agent.vision.ground import GroundView, ViewSettings
 

@@ -1,20 +1,10 @@
 """Where the robot is and where it is going, as the hazard guards need it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from lpr_agent.geometry import Polyline, Pose
-from lpr_agent.settings import Settings, parameter
 
 _RUN_ON_M = 30.0
-
-
-@dataclass(frozen=True)
-class BodySettings(Settings):
-    front: float = parameter(0.058, "From the point that the robot turns about to its front, m", 0.0, 5.0)
-    rear: float = parameter(0.113, "From that point to its rear, m", 0.0, 5.0)
-    half_width: float = parameter(0.085, "Half of its width, m", 0.01, 2.0)
 
 
 class Outlook:

@@ -5,41 +5,54 @@ from collections import deque
 
 import numpy as np
 
-_WINDOW_S = 0.55
+_WINDOW_S = 0.85
 _FORGET_AFTER_S = 1.5
+_PACES = 4  # two from each of two frames
 # A step counts as walking when it exceeds the noise of a sighting, which grows with distance.
-_NOISE_M, _NOISE_PER_M = 0.014, 0.03
+_NOISE_M, _NOISE_PER_M = 0.012, 0.035
 
 
 class PedestrianTrack:
     """Places are in the odometry frame."""
 
     def __init__(self) -> None:
-        self._sightings: deque[tuple[float, np.ndarray]] = deque()
+        self._sightings: deque[tuple[float, np.ndarray, np.ndarray]] = deque()  # time, robot and place
         self.first_seen = self.last_seen = self.last_walked = -math.inf
         self.place: np.ndarray | None = None
-        self.velocity = np.zeros(2)
+        self.direction = np.zeros(2)  # in which it last walked
+        self._paces: deque[float] = deque(maxlen=_PACES)
+
+    @property
+    def pace(self) -> tuple[float, float] | None:
+        """Its least and greatest speed of late, while it is walking steadily."""
+        return (min(self._paces), max(self._paces)) if len(self._paces) == _PACES else None
 
     def update(self, time: float, robot: np.ndarray, place: np.ndarray | None) -> None:
         if place is not None and self.place is not None and not self._could_be(time, robot, place):
             self.place = None
-        if self.place is None or not 0 <= time - self.last_seen < _FORGET_AFTER_S:
+        if self.place is None or not 0 < time - self.last_seen < _FORGET_AFTER_S:
             self._sightings.clear()
-            self.place, self.first_seen, self.last_walked = None, time, -math.inf
+            self.place, self.first_seen, self.last_walked, self.direction = None, time, -math.inf, np.zeros(2)
         if place is None:
+            self._paces.clear()
             return
         while self._sightings and self._sightings[0][0] < time - _WINDOW_S:
             self._sightings.popleft()
-        distance = math.dist(place, robot)
-        across = np.array([robot[1] - place[1], place[0] - robot[0]]) / distance  # range is far noisier than bearing
-        self.velocity = np.zeros(2)
-        for then, before in reversed(self._sightings):
+        paces = []
+        for then, viewpoint, before in reversed(self._sightings):
+            # Range is far noisier than bearing, so only a step off the earlier line of sight counts.
+            distance = math.dist(before, viewpoint)
+            across = np.array([viewpoint[1] - before[1], before[0] - viewpoint[0]]) / distance
             step = float((place - before) @ across)
+            paces.append(abs(step) / (time - then))
             if abs(step) > _NOISE_M + _NOISE_PER_M * distance:
-                self.velocity = across * step / (time - then)
+                self.direction = math.copysign(1, step) * across
                 self.last_walked = max(self.last_walked, then)  # it has walked at some time since
+                self._paces.extend((paces[0], paces[-1]))
                 break
-        self._sightings.append((time, place))
+        else:
+            self._paces.clear()
+        self._sightings.append((time, robot, place))
         self.place, self.last_seen = place, time
 
     def _could_be(self, time: float, robot: np.ndarray, place: np.ndarray) -> bool:

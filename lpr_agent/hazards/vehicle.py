@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lpr_agent.hazards.outlook import BodySettings, Outlook
-from lpr_agent.motion import LimitSettings
+from lpr_agent.hazards.outlook import Outlook
+from lpr_agent.motion import BodySettings, LimitSettings
 from lpr_agent.settings import Settings, parameter
 
 _MEMORY_S = 0.3  # bridges frames in which a vehicle ahead goes unseen
-_GIVE_WAY_MEMORY_S = 1.5  # and one behind a trunk, or at the edge of the view
+_MAX_TYRE_POINTS = 60
+_GIVE_WAY_MEMORY_S = 1.0  # and one behind a trunk, or at the edge of the view
 
 
 @dataclass(frozen=True)
 class VehicleSettings(Settings):
     gap: float = parameter(0.14, "From the robot's front to the tyres of a vehicle ahead, m", 0.02, 20.0)
-    give_way_range: float = parameter(0.6, "Give way to a vehicle that is this near to the junction, m", 0.0, 50.0)
+    give_way_range: float = parameter(0.65, "Give way to a vehicle that is this near to the junction, m", 0.0, 50.0)
 
 
 class VehicleGuard:
@@ -28,13 +29,13 @@ class VehicleGuard:
     def update(self, outlook: Outlook, tyres: np.ndarray) -> float:
         """How far the robot may drive. Places are in the odometry frame."""
         if len(tyres):
-            self._tyres, self._seen = tyres, outlook.time
-        elif not 0 <= outlook.time - self._seen < _MEMORY_S:
+            self._tyres, self._seen = tyres[:: len(tyres) // _MAX_TYRE_POINTS + 1], outlook.time
+        elif not 0 <= outlook.time - self._seen < _GIVE_WAY_MEMORY_S:
             self._tyres = tyres
         return max(0.0, min(self._following(outlook), self._giving_way(outlook)))
 
     def _following(self, outlook: Outlook) -> float:
-        if not len(self._tyres):
+        if not len(self._tyres) or outlook.time - self._seen > _MEMORY_S:
             return math.inf
         along, offsets = outlook.path.project(self._tyres)
         ahead = along[(np.abs(offsets) < self._body.half_width + self._width / 4) & (along > outlook.here)]
@@ -47,7 +48,7 @@ class VehicleGuard:
         local = junction.to_local(self._tyres)
         near = local[np.hypot(*local.T) < self._settings.give_way_range]
         if len(near):
-            self._approaching = outlook.time if near[:, 0].min() < 0 else -math.inf
+            self._approaching = self._seen if near[:, 0].min() < 0 else -math.inf
         if not 0 <= outlook.time - self._approaching < _GIVE_WAY_MEMORY_S:
             return math.inf
         # Measured square to the traffic's lane, since the path cuts the corner.

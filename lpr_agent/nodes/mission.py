@@ -26,6 +26,10 @@ class MissionNode(SettingsNode[MissionSettings]):
         self._reports = self.create_publisher(String, "license_plate", 20)
         messages.subscribe_to_json(self, "panels/plates", self._on_plate, 20)
         messages.subscribe_to_json(self, "lane/state", self._on_lane, 10)
+        messages.subscribe_to_json(self, "gate/state", self._on_gate, 10)
+
+    def _on_gate(self, gate: dict[str, Any]) -> None:
+        self._mission.gate_said(gate["stamp"], gate["reason"], gate["speed"])
 
     def _on_plate(self, plate: dict[str, Any]) -> None:
         if plate["bay"] in self._mission.graph.bays:
