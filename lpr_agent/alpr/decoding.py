@@ -28,9 +28,8 @@ def fold(text: str) -> str:
 def decode_row(probabilities: np.ndarray) -> list[tuple[str, float]]:
     """CTC prefix beam search over steps x classes, likeliest first."""
     beams = {"": [1.0, 0.0]}  # the probability of the text ending in a blank, and in its last character
-    for step in probabilities:
-        letters = [(shapes.ALPHABET[index], float(step[index + 1])) for index in np.flatnonzero(step[1:] > _NEGLIGIBLE)]
-        blank = float(step[shapes.BLANK])
+    for blank, *others in probabilities.tolist():
+        letters = [pair for pair in zip(shapes.ALPHABET, others, strict=True) if pair[1] > _NEGLIGIBLE]
         grown: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for text, (closed, running) in beams.items():
             grown[text][0] += (closed + running) * blank

@@ -10,8 +10,8 @@ from lpr_agent.alpr.candidates import Candidates, Detection
 from lpr_agent.alpr.settings import AlprSettings
 from lpr_agent.inference import open_session
 
-_WORTH_A_LOOK = 0.22  # the score at which a cell becomes a candidate
-_SURE = 0.6
+_WORTH_A_LOOK = 0.3  # the score at which a cell becomes a candidate
+_LIKELY, _SURE = 0.6, 0.8
 _LOOK_SIZE = (128, 96)
 _LOOK_PLATE = np.array([80.0, 52.0])  # the most width and height that a plate takes up in its closer look
 
@@ -55,13 +55,13 @@ class PlateDetector:
             if not self._needs_refinement(found, max(image.shape)):
                 break
             found += self._candidates(self._fine, levels.level(scale), shapes.FINE_STRIDE)
-        if settings.pyramidal_search_enabled and not (found.scores > _SURE).any():  # a plate may fill the frame
+        if settings.pyramidal_search_enabled and not (found.scores > _LIKELY).any():  # a plate may fill the frame
             found += self._candidates(self._coarse, levels.level(first / 2), shapes.COARSE_STRIDE)
         return found
 
     def _needs_refinement(self, found: Candidates, side: int) -> bool:
         """Only a close-up, with a sure large plate and no hint of a smaller one, is not worth searching further."""
-        large = found.widths > 0.5 * self._settings.pyramidal_search_sensitivity * side
+        large = found.widths > self._settings.pyramidal_search_sensitivity * side
         return bool((~large).any() or not (found.scores > _SURE).any())
 
     @staticmethod

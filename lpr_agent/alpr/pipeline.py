@@ -14,8 +14,8 @@ from lpr_agent.alpr.settings import AlprSettings
 from lpr_agent.images import check_rgb
 
 _NARROWEST_LEGIBLE = 24  # pixels
-_DOUBTFUL_SCORES = (0.45, 0.85)  # signs and windows score in this range, and legible plates above it
-_OVERHANG = 0.06  # of a plate's size; any further past the image's edge and a character may be missing
+_DOUBTFUL_SCORES = (0.55, 0.88)  # signs and windows score in this range, and legible plates above it
+_OVERHANG = 0.06  # of a plate's size; within this of the image's edge a character may be missing, and past it one is
 
 
 @dataclasses.dataclass(frozen=True)
@@ -97,5 +97,7 @@ def _trust(found: Detection, width: int, height: int) -> float:
 
     if found.box[2] < _NARROWEST_LEGIBLE or not in_view(-_OVERHANG, -3 * _OVERHANG):
         return 0.0
-    may_be_cut = not in_view(0.01, 0.0) and found.box[2] < 0.7 * width  # a tight crop touches the edges too
-    return float(np.interp(found.score, _DOUBTFUL_SCORES, (0.0, 1.0))) * (0.5 if may_be_cut else 1.0)
+    may_be_cut = (
+        not in_view(_OVERHANG, -3 * _OVERHANG) and found.box[2] < 0.7 * width
+    )  # a tight crop touches the edges too
+    return float(np.interp(found.score, _DOUBTFUL_SCORES, (0.0, 1.0))) * (0.45 if may_be_cut else 1.0)

@@ -16,9 +16,9 @@ class AlprSettings(Settings):
     )
     pyramid_scales: str = parameter("features", "What is scaled from level to level.", choices=("features", "image"))
     precision: str = parameter("int8", "The detector's arithmetic.", choices=("int8", "float32"))
-    detection_threshold: float = parameter(0.45, "The least score at which something counts as a plate.", 0.05, 1.0)
+    detection_threshold: float = parameter(0.55, "The least score at which something counts as a plate.", 0.05, 1.0)
     max_plates: int = parameter(24, "The most candidates examined in one image.", 1, 1000)
-    min_confidence: float = parameter(0.3, "A read less likely than this to be right is withheld.", 0.0, 1.0)
+    min_confidence: float = parameter(0.5, "A read less likely than this to be right is withheld.", 0.0, 1.0)
     patterns: tuple[str, ...] = parameter(
         (), "Expected formats, such as @@@####: @ is a letter, # a digit and ? either. They settle doubtful characters."
     )
@@ -41,5 +41,14 @@ class TrackingSettings(Settings):
     patience_s: float = parameter(1.5, "A plate unseen for this long has left, and its event is given.", 0.0, 3600.0)
     memory_s: float = parameter(10.0, "The same text again within this time is the same passage.", 0.0, 86400.0)
     longest_wait_s: float = parameter(10.0, "A plate that stays in view gives its event after this long.", 0.0, 3600.0)
-    min_confidence: float = parameter(0.5, "A vote less likely than this to be right gives no event.", 0.0, 1.0)
-    min_frames: int = parameter(2, "A plate seen in fewer frames gives no event.", 1, 1000)
+    min_frames: int = parameter(3, "A plate seen in fewer frames gives an event only if it is beyond doubt.", 1, 1000)
+
+
+@dataclasses.dataclass(frozen=True)
+class ObserverSettings(AlprSettings):
+    """The node's."""
+
+    max_rate_hz: float = parameter(
+        2.0, "The most frames read in a second; 0 for as many as there is time for.", 0.0, 1000.0
+    )
+    tracking: TrackingSettings = dataclasses.field(default_factory=TrackingSettings)

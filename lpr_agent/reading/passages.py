@@ -20,9 +20,7 @@ def read_video(source: Input, alpr: Alpr, write: Callable[[Record], None], copie
 
     def report(passages: list[Passage]) -> None:
         for passage in passages:
-            times = {"time_s": passage.best_s, "first_s": passage.first_s, "last_s": passage.last_s}
-            record = {"file": source.name, **{key: round(value, 3) for key, value in times.items()}}
-            record |= {"frames": passage.frames, "plates": [passage.plate.record()]}
+            record = {"file": source.name, **passage.record()}
             if copies:
                 record["crop"] = copies.save(passage.crop, source.name, f"-{passage.plate.text}")
             totals["passages"] += 1
