@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 
+from lpr_agent.cli import eval_alpr
 from lpr_agent.evaluation import panels
 from lpr_agent.panels import PanelPipeline, PanelReader, ReadingSettings
 
@@ -15,6 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     frames = _add_panel_kind(kinds, "panels", "camera frames of the course; labels: file,text[,bay,panel_width_px]")
     frames.add_argument("--min-width", type=float, default=60, metavar="PX", help="skip narrower panels (%(default)s)")
     _add_panel_kind(kinds, "strips", "crops of the course's plates; labels: file,text").set_defaults(min_width=0)
+    eval_alpr.add_plates_options(
+        _add_kind(kinds, "plates", "photos or crops of real plates; labels: file,x,y,w,h,text")
+    )
+    eval_alpr.add_benchmark_options(
+        _add_kind(kinds, "alpr", "the ALPR benchmark's sets", "the folder that holds the sets")
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -23,11 +30,13 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _add_kind(kinds: argparse._SubParsersAction, name: str, summary: str) -> argparse.ArgumentParser:
+def _add_kind(
+    kinds: argparse._SubParsersAction, name: str, summary: str, folder: str = "a folder with a labels.csv"
+) -> argparse.ArgumentParser:
     """The caller sets `evaluator`, a function of the arguments, as a default."""
     parser = kinds.add_parser(name, help=summary, description=f"Measure on {summary}.")
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a folder with a labels.csv")
-    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+    parser.add_argument("folder", type=Path, metavar="DIR", help=folder)
+    parser.add_argument("--json", action="store_true", help="print JSON Lines")
     return parser
 
 
