@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from lpr_agent.cli import train_alpr
 from lpr_agent.errors import LprError, UsageError
 
 
@@ -15,12 +16,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     characters = _add_network(networks, "characters", "the course panels' character reader", _train_characters)
     characters.add_argument("--panels", type=_at_least(1), default=120_000, help="panels to generate (%(default)s)")
     characters.add_argument("--epochs", type=_at_least(1), default=4, help="passes over them (%(default)s)")
+    for name, summary in ((train_alpr.DETECTOR, "the ALPR's detector"), (train_alpr.READER, "the ALPR's reader")):
+        train_alpr.add_options(_add_network(networks, name, summary, train_alpr.train))
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Calls the network's trainer with the path, less its suffix, of the files to write."""
     stem = arguments.out / arguments.network
-    taken = [path for suffix in (".keras", ".onnx", ".json") if (path := stem.with_suffix(suffix)).exists()]
+    taken = [path for suffix in (".keras", ".onnx", ".json", ".npz") if (path := stem.with_suffix(suffix)).exists()]
     if taken and not arguments.force:
         raise UsageError(f"{taken[0]} exists: choose another --out, or pass --force to replace it")
     if importlib.util.find_spec("keras") is None:

@@ -2,6 +2,7 @@
 
 import math
 import time
+import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -32,12 +33,12 @@ def load_weights(networks: Sequence[keras.Model], path: Path) -> None:
             variables = [variable for network in networks for variable in network.weights]
             for variable, name in zip(variables, stored.files, strict=True):
                 variable.assign(stored[name].astype(np.float32))
-    except ValueError as error:
+    except (EOFError, TypeError, ValueError, zipfile.BadZipFile) as error:
         raise LprError(f"{path} does not hold this network's weights") from error
 
 
 class _Clock(keras.callbacks.Callback):
-    """Warms the learning rate up, then lowers it along a straight line to reach nothing when the time is up."""
+    """Warms the learning rate up, holds it, then lowers it in a straight line to reach nothing when the time is up."""
 
     def __init__(self, deadline: float, peak: float, report: Callable[[int, float], None]) -> None:
         super().__init__()

@@ -28,10 +28,10 @@ _TOLERANCE = 0.02  # between Keras and ONNX, on logits that reach into the tens
 _UNCALIBRATED = {"slope": 1.0, "offset": 0.0}
 
 
-def package(recipe: Recipe, source: Source, examples: int = 128) -> list[Path]:
+def package(recipe: Recipe, weights: Path, source: Source, examples: int = 128) -> list[Path]:
     """Writes the files that the ALPR loads into `recipe.out`, once all of them are made, and returns them."""
     parts = build(recipe.network)
-    fitting.load_weights(parts, recipe.weights)
+    fitting.load_weights(parts, weights)
     images = np.array([image for image, _ in itertools.islice(source(recipe.seed), examples)], np.float32)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch)

@@ -51,6 +51,7 @@ class SamplePool:
 
     def _fill(self, source: Source, index: int, seed: int) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        os.nice(5)  # on a small machine the trainer needs the cores more
         cv2.setNumThreads(0)
         parent = os.getppid()
         for slot, sample in zip(itertools.cycle(range(self._ring)), source(1000 * seed + index)):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from lpr_agent.errors import LprError
 from lpr_agent.training.alpr.detector_samples import detector_samples
 from lpr_agent.training.alpr.dice import Dice
 from lpr_agent.training.alpr.photos import load_photos
@@ -42,6 +43,8 @@ class Recipe:
 
 def sample_source(recipe: Recipe) -> Source:
     photos = load_photos(recipe.data)
+    if recipe.network == READER and photos and not any(rows for photo in photos for _, rows in photo.plates):
+        raise LprError("the reader learns from the text column of labels.csv, and it is empty")
     samples = detector_samples if recipe.network == DETECTOR else reader_samples
 
     def source(seed: int) -> Iterator[Sample]:
