@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from lpr_agent.errors import LprError
+from lpr_agent.images import check_rgb
 from lpr_agent.panels.alignment import align
 from lpr_agent.panels.edges import Edge, find_edges, sharpen
 from lpr_agent.panels.warp import rectify
@@ -32,11 +32,6 @@ class Panel:
     image: np.ndarray  # RGB, head on, layout.PANEL_HEIGHT by layout.PANEL_WIDTH
     corners: np.ndarray  # x and y in the frame, clockwise from the top left
     box: tuple[int, int, int, int]  # x, y, width and height, inside the frame
-
-
-def check_rgb(image: np.ndarray) -> None:
-    if image.dtype != np.uint8 or image.ndim != 3 or image.shape[2] != 3 or image.size == 0:
-        raise LprError(f"an image must be RGB with 8 bits a channel, not {image.dtype} of shape {image.shape}")
 
 
 class PanelExtractor:

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 
 from lpr_agent.errors import LprError
+from lpr_agent.images import check_rgb
 from lpr_agent.inference import open_session, shipped_network
 from lpr_agent.panels import crops, layout
 from lpr_agent.panels.alignment import align
-from lpr_agent.panels.extraction import check_rgb
 from lpr_agent.panels.warp import rectify
 from lpr_agent.settings import Settings, parameter
 
