@@ -1,9 +1,11 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
 PACKAGE = "lpr_agent"
 NODES = [
+    "alpr_detector",
     "camera_effects",
     "hazard_detector",
     "lane_driver",
@@ -14,6 +16,8 @@ NODES = [
     "safety_gate",
     "traffic",
 ]
+# pip builds in isolation and so asks for the wheel. colcon sees Ubuntu's python3-opencv, which has no such metadata.
+OPENCV = [] if find_spec("cv2") else ["opencv-python-headless<5"]
 
 
 def shared(*folders: str) -> list[tuple[str, list[str]]]:
@@ -29,13 +33,13 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
-    package_data={"": ["*.j2", "*.yaml"]},
+    package_data={"": ["*.j2", "*.yaml"], f"{PACKAGE}.training.alpr": ["fonts/*/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),
         *shared("config", "launch", "models", "worlds"),
     ],
-    install_requires=["jinja2", "jsonschema", "numpy", "onnxruntime", "pillow", "pyyaml", "rich", "shapely"],
+    install_requires=["jinja2", "jsonschema", "numpy", "onnxruntime", "pillow", "pyyaml", "rich", "shapely", *OPENCV],
     extras_require={"train": ["keras", "tensorflow-cpu", "tf2onnx"], "test": ["pytest"]},
     entry_points={
         "console_scripts": [
