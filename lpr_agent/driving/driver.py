@@ -7,8 +7,9 @@ import numpy as np
 
 from lpr_agent.driving.junctions import JunctionTracker
 from lpr_agent.driving.lane import LaneSettings, LaneTracker
+from lpr_agent.driving.manoeuvres import LaneSearch, TurnBack
 from lpr_agent.driving.odometry import BaseSettings, CommandHistory, LineOdometry
-from lpr_agent.driving.road_map import SEEN, RoadMap
+from lpr_agent.driving.road_map import RoadMap
 from lpr_agent.driving.speed import curvatures, path_speed
 from lpr_agent.driving.steering import SteeringPid, SteeringSettings, SteeringTerms
 from lpr_agent.driving.top_view import TopView
@@ -18,8 +19,6 @@ from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.ground import GroundView, Surface, ViewSettings
 
 _MAX_FRAME_GAP_S = 1.0
-_TURN_BACK_GAIN = 9.0  # 1/s
-_TURNED_BACK_RAD = 0.2
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,8 @@ class Driver:
         self._odometry = LineOdometry()
         self._top_view: TopView | None = None
         self._pose, self._stamp, self._period = Pose(), -math.inf, 0.0
-        self._search_start: tuple[float, float] | None = None  # heading and direction
-        self._turn_to: float | None = None
+        self._search: LaneSearch | None = None
+        self._turn: TurnBack | None = None
 
     def update(self, rgb: np.ndarray, stamp: float, now: float) -> Drive:
         moved, sees_road = self._perceive(rgb, stamp)
@@ -72,14 +71,14 @@ class Driver:
             return Drive(Command(), "no road in view", self._pose)
         now = max(now, stamp)
         if not self.junctions.turning_back:
-            self._turn_to = None
+            self._turn = None
         elif self.commands.speed == 0 and (turning := self._turn_back(now)):
-            return turning
+            return Drive(turning, "turning back", self._pose)
         line = self.junctions.legs[0].line if self.junctions.legs else "right"
         path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
         if path is None:
-            return self._search()
-        self._search_start = None
+            return self._look_for_lane()
+        self._search = None
         room_to_turn = self.road.has_room_to_turn(self._pose.position, self.settings.body.swing)
         self.junctions.update(self.road, path, path.locate(self._pose.position)[0], moved, room_to_turn)
         return self._follow(path, moved, now)
@@ -101,15 +100,14 @@ class Driver:
 
     def _follow(self, path: Polyline, moved: float, now: float) -> Drive:
         settings, width = self.settings, self.settings.view.lane_width
-        # Steer from where the robot will be when this command takes hold.
-        pose = self.commands.predict(self._pose, self._stamp, now + settings.base.response_time)
+        pose = self._soon(now)
         here, offset = path.locate(pose.position)
         heading_error = wrap(pose.yaw - path.pose_at(here, width / 4).yaw)
         stride = self.commands.speed * self._period
         bend = float(curvatures(path, np.array([here + stride / 2]), max(stride / 2, width / 3))[0])
         terms = self._pid.update(offset, heading_error, bend, moved)
 
-        speed, give_way = path_speed(path, here, width, settings.limits, self._period), None
+        speed, give_way = path_speed(path, here, self._lane.seen_length, width, settings.limits, self._period), None
         speed = min(speed, math.sqrt(1.5 * settings.limits.cornering / max(abs(terms.total), 1e-3)))
         for leg, distance, seen in self.junctions.upcoming(path, here):
             if leg.gives_way or (abs(leg.turn) > 0.5 and seen is None):
@@ -126,35 +124,25 @@ class Driver:
         command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
         return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
 
-    def _turn_back(self, now: float) -> Drive | None:
-        """Turns on the spot until the odometry says that the robot faces back down the lane."""
-        pose, path = self._pose, self._lane.path
-        if self._turn_to is None:
-            lane = path.pose_at(path.locate(pose.position)[0]).yaw if path else pose.yaw
-            self._turn_to = pose.yaw + wrap(lane - pose.yaw) + math.pi
-            self._lane.reset()
-        left = self._turn_to - self.commands.predict(pose, self._stamp, now + self.settings.base.response_time).yaw
-        if self._turn_to - pose.yaw > _TURNED_BACK_RAD:
-            rate = min(self.settings.turn_back_rate, _TURN_BACK_GAIN * max(left, 0.0))
-            return Drive(Command(0.0, rate), "turning back", pose)
-        self._turn_to = None
-        self._pid.reset()
-        self.junctions.turned_back()
-        return None
+    def _soon(self, now: float) -> Pose:
+        """Where the robot will be when a command that is sent now takes hold."""
+        return self.commands.predict(self._pose, self._stamp, now + self.settings.base.response_time)
 
-    def _search(self) -> Drive:
-        """Stops, then turns on the spot towards the side with more road, for one circle at most."""
+    def _turn_back(self, now: float) -> Command | None:
+        pose, path = self._pose, self._lane.path
+        if self._turn is None:
+            lane = path.pose_at(path.locate(pose.position)[0]) if path else pose
+            self._turn = TurnBack(pose, lane.yaw, self.settings.turn_back_rate)
+            self._lane.reset()
+            self._pid.reset()
+        if (command := self._turn.update(pose, self._soon(now))) is None:
+            self.junctions.turned_back()
+        return command
+
+    def _look_for_lane(self) -> Drive:
         self._pid.reset()
-        if not self.junctions.legs or self.commands.speed > 0:
-            return Drive(Command(), "lane lost", self._pose)
-        if self._search_start is None:
-            sides = self.settings.view.lane_width * np.outer(
-                np.linspace(0.3, 2, 8), np.exp(1j * np.linspace(0.3, 2, 8))
-            )
-            here, ahead = complex(self._pose.x, self._pose.y), np.exp(1j * self._pose.yaw)
-            left, right = (SEEN[self.road.room(here + ahead * fan)].sum() for fan in (sides, sides.conj()))
-            self._search_start = (self._pose.yaw, 1.0 if left >= right else -1.0)
-        heading, direction = self._search_start
-        if abs(self._pose.yaw - heading) > math.tau:
-            return Drive(Command(), "lane lost", self._pose)
-        return Drive(Command(0.0, direction * self.settings.search_rate), "searching for the lane", self._pose)
+        if self._search is None and self.junctions.legs and self.commands.speed == 0:
+            self._search = LaneSearch(self._pose, self.settings.view.lane_width, self.settings.search_rate)
+        if self._search and self.junctions.legs and (command := self._search.update(self.road, self._pose)):
+            return Drive(command, "searching", self._pose)
+        return Drive(Command(), "lane lost", self._pose)

@@ -14,11 +14,11 @@ from lpr_agent.geometry import Polyline, Pose
 _ARM_SAMPLES = np.array([0.4, 0.7, 1.0, 1.3, 1.6])  # the last is deeper than a parking bay
 _LATTICE = 0.16
 _AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if math.hypot(x, y) <= 5])
-_HEADINGS = np.radians(np.arange(-14, 15, 7))
+_HEADINGS = np.radians(np.arange(-18, 19, 6))
 _MIN_CLEARANCE = 0.27
 _CENTRING = np.minimum(CLEARANCE, np.where(SEEN, 0.5, 0.33))  # unseen ground passes, but earns less than mid-lane
-_SETTLED_WITHIN = 1.5  # nearer than this, a junction's place is kept
-_COMMITTED_WITHIN, _COMMITTED_FRAMES = 0.9, 5  # and within this, plus that many frames' travel, so is the turn
+_SETTLED_WITHIN = 0.9  # nearer than this, a junction's place is kept
+_COMMITTED_FRAMES = 5  # and this many frames' travel before that, so is the turn
 _EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
 
 
@@ -98,7 +98,7 @@ class JunctionTracker:
             along = path.locate(known.pose.position)[0] if known else math.inf
             settled = along - here < _SETTLED_WITHIN * self._width
             if index == 0:
-                self._committed = along - here < _COMMITTED_WITHIN * self._width + _COMMITTED_FRAMES * moved
+                self._committed = along - here < _SETTLED_WITHIN * self._width + _COMMITTED_FRAMES * moved
             if not settled:
                 first = max(start + _EARLIEST * leg.length, here - self._width / 2)
                 pose = self._search(road, path, first, departure + leg.bend, leg)

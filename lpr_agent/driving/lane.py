@@ -42,6 +42,7 @@ class LaneTracker:
     def __init__(self, settings: LaneSettings, lane_width: float, sight: float) -> None:
         self._settings, self._width, self._sight = settings, lane_width, sight
         self.path: Polyline | None = None
+        self.seen_length = 0.0  # the path may run on a little over ground that is hidden
 
     def reset(self) -> None:
         self.path = None
@@ -49,8 +50,8 @@ class LaneTracker:
     def update(self, road: RoadMap, pose: Pose, junctions: Sequence[Junction], line: Side) -> Polyline | None:
         """The path, or None if no road leads on from here."""
         kept = self._kept(pose)
-        traced = self._trace(road, kept[-1], cmath.phase(kept[-1] - kept[-2]), junctions)
-        if len(traced) < _MIN_POINTS:
+        traced, seen = self._trace(road, kept[-1], cmath.phase(kept[-1] - kept[-2]), junctions)
+        if len(traced) < _MIN_POINTS or not seen:
             self.path = None
             return None
         points = np.concatenate([kept[-2:], traced])
@@ -59,6 +60,7 @@ class LaneTracker:
         for _ in range(2):
             points = self._fit_to_lines(road, points, line)
         self.path = Polyline(as_points(np.concatenate([kept[:-2], points])))
+        self.seen_length = float(self.path.distances[len(kept) + seen - 1])
         return self.path
 
     def _kept(self, pose: Pose) -> np.ndarray:
@@ -71,12 +73,19 @@ class LaneTracker:
         behind = self._width * _SPACING * np.arange(1 - _KEPT_BEHIND, 1)
         return complex(pose.x, pose.y) + behind * cmath.exp(1j * pose.yaw)
 
-    def _trace(self, road: RoadMap, point: complex, heading: float, junctions: Sequence[Junction]) -> np.ndarray:
-        """Steps down the clearest way, preferring straight on. A bay is no way on, so it is passed by."""
+    def _trace(
+        self, road: RoadMap, point: complex, heading: float, junctions: Sequence[Junction]
+    ) -> tuple[np.ndarray, int]:
+        """Steps down the clearest way, preferring straight on. A bay is no way on, so it is passed by.
+
+        Returns the points, and how many of them there are up to the last that lies on seen road.
+        """
         points: list[complex] = []
         seen_until, step = 0, self._width * _SPACING
-        while len(points) * step < self._sight and len(points) - seen_until <= 2 * _MAX_UNSEEN_STEPS:
+        while len(points) * step < self._sight:
             turn = self._through_junction(point, junctions)
+            if turn is None and len(points) - seen_until >= 2 * _MAX_UNSEEN_STEPS:
+                break
             heading = heading if turn is None else turn
             rays = point + _RAYS * (self._width * cmath.exp(1j * heading))
             room = road.room(rays)
@@ -87,8 +96,7 @@ class LaneTracker:
             points += rays[:2, best].tolist()
             seen_until = len(points) if SEEN[second] else len(points) - 1 if SEEN[first] else seen_until
             point, heading = points[-1], heading + float(_RAY_ANGLES[best])
-        # A vehicle close ahead may leave less road in view than a path needs.
-        return np.array(points[: seen_until and max(seen_until, _MIN_POINTS)], complex)
+        return np.array(points, complex), seen_until
 
     def _through_junction(self, point: complex, junctions: Sequence[Junction]) -> float | None:
         """Near a junction, the heading that leads into the route's arm."""

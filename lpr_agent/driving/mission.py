@@ -16,6 +16,7 @@ from lpr_agent.settings import Settings, parameter
 
 _LEGS_AHEAD = 3
 _TURN_BACK_COST = 1.2  # in metres of driving
+_GIVING_WAY_PATIENCE = 2  # even a fast vehicle takes a while to pass a junction
 _CLEAR_OF_JUNCTION_M = 0.2
 _WORTH_FOLLOWING_M = 0.3  # to reach a plate
 
@@ -27,9 +28,12 @@ class MissionSettings(Settings):
     password: str = parameter("none", "The team's password in reports")
     wait_for_scorer: bool = parameter(True, "Whether to stand still until someone subscribes to the reports")
     lap: bool = parameter(True, "Whether to drive a full lap of the outer ring")
+    traffic_first: bool = parameter(
+        True, "Whether to visit roads with traffic before the lap. It pays when traffic is slow"
+    )
     turns_back: int = parameter(3, "How often the robot may turn back, at the start or behind a vehicle", 0, 100)
-    held_speed: float = parameter(0.3, "Slower than this behind a vehicle is being held up, m/s", 0.0, 10.0)
-    held_time: float = parameter(0.4, "After being held up this long, the robot looks for another way, s", 0.0, 600.0)
+    held_speed: float = parameter(0.25, "Slower than this behind a vehicle is being held up, m/s", 0.0, 10.0)
+    held_time: float = parameter(0.9, "After being held up this long, the robot looks for another way, s", 0.0, 600.0)
     max_visits: int = parameter(3, "How often to pass a bay before giving up on its plate", 1, 100)
 
 
@@ -47,7 +51,11 @@ class Mission:
         self._skipped = (graph.start_distance, math.radians(graph.start_heading - graph.start.degrees))
         self._visits = dict.fromkeys(graph.bays, 0)
         self._plan = functools.lru_cache(8)(functools.partial(plan, graph))
-        self._traffic_first, self._held_since, self._turns_back_left = True, math.inf, settings.turns_back
+        self._traffic_first, self._held_since, self._turns_back_left = (
+            settings.traffic_first,
+            math.inf,
+            settings.turns_back,
+        )
         self._way_back: tuple[float, float] | None = None  # its length and bend, once turning back is decided
         self._plan(self._standing, True)  # refuses a course that cannot be done
         if not graph.ways[graph.start].with_traffic:
@@ -83,7 +91,8 @@ class Mission:
         held = reason == "vehicle" and speed < self.settings.held_speed
         self._held_since = min(self._held_since, time) if held else math.inf
         standing, way = self._standing, self.graph.ways[self._standing.arm]
-        if time - self._held_since < self.settings.held_time or way.on_lap or self._way_back:
+        patience = self.settings.held_time * (1 if way.with_traffic else _GIVING_WAY_PATIENCE)
+        if time - self._held_since < patience or way.on_lap or self._way_back:
             return
         self._standing, self._traffic_first = replace(standing, following=True), False
         sites = [self.graph.bays[bay] for bay in standing.unread - standing.unread_at_end(self.graph)]

@@ -13,8 +13,11 @@ def curvatures(path: Polyline, distances: np.ndarray, span: float) -> np.ndarray
     return np.angle((ahead - here) * (here - behind).conj()) / span
 
 
-def path_speed(path: Polyline, here: float, lane_width: float, limits: LimitSettings, delay: float) -> float:
+def path_speed(
+    path: Polyline, here: float, seen: float, lane_width: float, limits: LimitSettings, delay: float
+) -> float:
+    """`here` and `seen` are distances along the path: of the robot, and of the last road that has been seen."""
     ahead = np.arange(0.0, max(path.length - here, 1e-3), lane_width / 4)
     bends = np.sqrt(limits.cornering / np.maximum(np.abs(curvatures(path, here + ahead, lane_width / 2)), 1e-3))
     speeds = [limits.approach_speed(*limit, delay) for limit in zip(ahead.tolist(), bends.tolist(), strict=True)]
-    return min(*speeds, limits.approach_speed(path.length - here - lane_width / 2, 0.0, delay), limits.max_speed)
+    return min(*speeds, limits.approach_speed(seen - here - lane_width / 4, 0.0, delay), limits.max_speed)

@@ -30,6 +30,9 @@ class CrosswalkSettings(Settings):
     min_rest: float = parameter(2.5, "Least time from the end of one crossing to the start of the next, s", 0.0, 60.0)
     patience: float = parameter(6.0, "A pedestrian who stands beside the road this long is not crossing, s", 0.0, 600.0)
     empty_wait: float = parameter(1.0, "How long to look at a crosswalk that has no pedestrian in view, s", 0.0, 60.0)
+    watch_angle: float = parameter(
+        0.87, "The robot waits with the pedestrian within this angle of the road, rad", 0.2, 1.5
+    )
     crossing_speed: float = parameter(1.2, "The speed to count on when judging a gap, m/s", 0.01, 10.0)
 
 
@@ -49,12 +52,12 @@ class CrosswalkGuard:
         self.pedestrian.update(outlook.time, outlook.pose.position, self._nearest(outlook, pedestrians))
         middle = outlook.ahead(self.crosswalk.position)[0] if self.crosswalk else self._pedestrian_ahead(outlook)
         if middle is None:
-            self._going = False
+            self._going, self._arrived = False, math.inf
             return math.inf
         to_bar = middle - self._settings.bar_distance - self._body.front
         to_stripes = middle - self._settings.stripe_length / 2 - self._body.front
-        if to_bar < self._width / 4:
-            self._arrived = min(self._arrived, outlook.time)
+        to_bar = min(to_bar, self._while_in_view(outlook))
+        self._arrived = min(self._arrived, outlook.time) if to_bar < self._width / 4 else math.inf
         too_late_to_stop = self._going and outlook.speed > self._limits.approach_speed(to_stripes - 0.02)
         self._going = too_late_to_stop or self._gap_is_safe(outlook, middle)
         return math.inf if self._going else max(to_bar, 0.0)
@@ -88,6 +91,13 @@ class CrosswalkGuard:
         reach = 1.5 * self._width if along > _BAR_SHOWS_WITHIN * self._width else self._width / 2 + _CLEARANCE_M
         return along if along > 0 and abs(offset) < reach else None
 
+    def _while_in_view(self, outlook: Outlook) -> float:
+        """How far the robot can drive before the pedestrian nears the edge of its view."""
+        if self.pedestrian.place is None:
+            return math.inf
+        along, offset = outlook.ahead(self.pedestrian.place)
+        return along - self._body.front - abs(offset) / math.tan(self._settings.watch_angle)
+
     def _nearest(self, outlook: Outlook, pedestrians: list[np.ndarray]) -> np.ndarray | None:
         places = [(outlook.ahead(place), place) for place in pedestrians]
         by_the_road = [(along, place) for (along, offset), place in places if abs(offset) < 2 * self._width]
@@ -96,7 +106,8 @@ class CrosswalkGuard:
     def _gap_is_safe(self, outlook: Outlook, middle: float) -> bool:
         settings, track, now = self._settings, self.pedestrian, outlook.time
         if track.place is None:
-            return now - self._arrived > settings.empty_wait
+            # One who was here a moment ago is hidden, not gone.
+            return now - self._arrived > settings.empty_wait and now - track.last_seen > settings.patience
         along, offset = outlook.path.locate(track.place)
         crossing = Pose(yaw=outlook.path.pose_at(along, self._width).yaw + math.pi / 2)
         sideways = float(crossing.to_local(track.direction)[0])
@@ -115,4 +126,7 @@ class CrosswalkGuard:
                 return True
         elif beyond_line > fastest * _PACE_ERROR * to_clear:
             return True  # it has set off, but so slowly that the robot will be gone
-        return beyond_line > _CLEARANCE_M and now - max(track.first_seen, track.last_walked) > settings.patience
+        return (
+            beyond_line > _CLEARANCE_M
+            and now - max(self._arrived, track.watched_since, track.last_walked) > settings.patience
+        )

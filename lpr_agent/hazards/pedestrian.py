@@ -6,6 +6,7 @@ from collections import deque
 import numpy as np
 
 _WINDOW_S = 0.85
+_BLINK_S = 0.35
 _FORGET_AFTER_S = 1.5
 _PACES = 4  # two from each of two frames
 # A step counts as walking when it exceeds the noise of a sighting, which grows with distance.
@@ -17,7 +18,7 @@ class PedestrianTrack:
 
     def __init__(self) -> None:
         self._sightings: deque[tuple[float, np.ndarray, np.ndarray]] = deque()  # time, robot and place
-        self.first_seen = self.last_seen = self.last_walked = -math.inf
+        self.watched_since = self.last_seen = self.last_walked = -math.inf
         self.place: np.ndarray | None = None
         self.direction = np.zeros(2)  # in which it last walked
         self._paces: deque[float] = deque(maxlen=_PACES)
@@ -32,10 +33,12 @@ class PedestrianTrack:
             self.place = None
         if self.place is None or not 0 < time - self.last_seen < _FORGET_AFTER_S:
             self._sightings.clear()
-            self.place, self.first_seen, self.last_walked, self.direction = None, time, -math.inf, np.zeros(2)
+            self.place, self.last_walked, self.direction = None, -math.inf, np.zeros(2)
         if place is None:
             self._paces.clear()
             return
+        if not self._sightings or time - self.last_seen > _BLINK_S:
+            self.watched_since = time
         while self._sightings and self._sightings[0][0] < time - _WINDOW_S:
             self._sightings.popleft()
         paces = []
@@ -57,4 +60,4 @@ class PedestrianTrack:
 
     def _could_be(self, time: float, robot: np.ndarray, place: np.ndarray) -> bool:
         assert self.place is not None
-        return math.dist(place, self.place) < 0.1 + 0.25 * math.dist(place, robot) + (time - self.last_seen)
+        return math.dist(place, self.place) < 0.1 + 0.25 * math.dist(place, robot) + min(time - self.last_seen, 0.6)

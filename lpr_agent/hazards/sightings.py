@@ -59,9 +59,9 @@ def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
 
 def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray) -> list[np.ndarray]:
     """Far ones need every pixel, but of a thin band. Near ones fill a tall band, but need few of its pixels."""
-    nearest, split = view.x[0] + settings.height, settings.sight / 3.5
+    nearest, split = view.x[0] + settings.height / 3, settings.sight / 3.5
     found = _in_band(view.camera, settings, rgb, 0.85 * split, settings.sight, 1)
-    near = _in_band(view.camera, settings, rgb, nearest, 1.1 * split, 3)
+    near = _in_band(view.camera, settings, rgb, nearest, 1.1 * split, 4)
     return found + [feet for feet in near if all(math.dist(feet, other) > settings.height for other in found)]
 
 
@@ -86,11 +86,12 @@ def _in_band(
         left, row, width, height = (stride * value for value in box)
         row += top
         feet = camera.ground(left + (width - stride) / 2, row + _LEGS_TO_SOLES * height - stride / 2)
-        if feet is None or feet[0] > farthest or not 0 < width < 2 * height:
+        if feet is None or feet[0] > farthest:
             continue
+        stretch = math.hypot(1, (left - camera.size[0] / 2) / camera.focal)  # of a wide lens, towards its sides
         hips, soles = camera.pixels(feet[:1], feet[1:], np.array([settings.height / 2, 0.0]))[1].tolist()
         chest = rgb[max(0, row - height // 2 - 1) : row, left : left + width]
-        if 0.55 < height / (soles - hips) < 1.5 and chest.size:
+        if 0.55 < height / (soles - hips) < 1.5 and width < 1.6 * stretch * height and chest.size:
             shirt = mask(cv2.cvtColor(chest, cv2.COLOR_RGB2HSV), settings.shirt)
             found += [feet] if cv2.countNonZero(shirt) > shirt.size / 8 else []
     return found
