@@ -74,6 +74,10 @@ def test_a_plate_cut_by_the_edge_is_not_read_in_part():
         assert [found.text for found in alpr().read(street(("KX 582 TR", left, 200, 140))) if found.text] == []
 
 
+def test_a_tight_crop_is_read_without_being_announced():
+    assert [found.text for found in alpr().read(plate("KX 582 TR"))] == ["KX582TR"]
+
+
 def test_a_read_below_the_threshold_is_withheld():
     (found,) = alpr(min_confidence=1.0).read(street(("KX 582 TR", 200, 200, 120)))
     assert found.text == "" and set(found.record()) == {"box", "corners", "score"}

@@ -47,6 +47,12 @@ def test_a_parked_car_is_reported_once_without_waiting_for_it_to_leave():
     assert (texts(during), at_the_end) == (["KX582TR"], [])
 
 
+def test_an_event_comes_even_if_the_frames_stop():
+    tracker = PlateTracker(alpr())
+    tracker.update(street(("KX 582 TR", 170, 150, 130), size=(480, 270)), 0.0)
+    assert (texts(tracker.wait(1.0)), texts(tracker.wait(2.0))) == ([], ["KX582TR"])
+
+
 def test_a_clock_that_restarts_ends_the_tracks():
     tracker, frame = PlateTracker(alpr()), street(("KX 582 TR", 170, 150, 130), size=(480, 270))
     assert texts(*(tracker.update(frame, time_s) for time_s in (50.0, 50.1, 50.2, 0.0))) == ["KX582TR"]

@@ -13,6 +13,7 @@ from lpr_agent.alpr.reader import Reading, TextReader
 from lpr_agent.alpr.settings import AlprSettings
 from lpr_agent.images import check_rgb
 
+_TIGHT_CROP = 0.5  # a plate that overlaps the whole image this much touches its edges by design
 _NARROWEST_LEGIBLE = 24  # pixels
 _DOUBTFUL_SCORES = (0.55, 0.88)  # signs and windows score in this range, and legible plates above it
 _OVERHANG = 0.06  # of a plate's size; within this of the image's edge a character may be missing, and past it one is
@@ -95,9 +96,9 @@ def _trust(found: Detection, width: int, height: int) -> float:
         corners = geometry.grown(found.corners, across, down)
         return bool((corners >= 0).all() and (corners <= (width, height)).all())
 
-    if found.box[2] < _NARROWEST_LEGIBLE or not in_view(-_OVERHANG, -3 * _OVERHANG):
+    is_a_plate = float(np.interp(found.score, _DOUBTFUL_SCORES, (0.0, 1.0)))
+    if found.box[2] < _NARROWEST_LEGIBLE:
         return 0.0
-    may_be_cut = (
-        not in_view(_OVERHANG, -3 * _OVERHANG) and found.box[2] < 0.7 * width
-    )  # a tight crop touches the edges too
-    return float(np.interp(found.score, _DOUBTFUL_SCORES, (0.0, 1.0))) * (0.45 if may_be_cut else 1.0)
+    if geometry.iou(found.box, (0, 0, width, height)) > _TIGHT_CROP or in_view(_OVERHANG, -3 * _OVERHANG):
+        return is_a_plate
+    return 0.45 * is_a_plate if in_view(-_OVERHANG, -3 * _OVERHANG) else 0.0

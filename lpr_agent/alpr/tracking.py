@@ -53,8 +53,8 @@ class PlateTracker:
     def update(self, image: np.ndarray, time_s: float) -> list[Passage]:
         """The passages that have ended by this frame."""
         passages = self.finish() if time_s < self._time_s else []  # the clock was reset
-        self._time_s, self._gap_s, self.visible = time_s, abs(time_s - self._time_s), []
-        passages += self._close(lambda track: time_s - track.last_s > self._settings.patience_s)
+        self._gap_s = abs(time_s - self._time_s)
+        passages += self.wait(time_s)
         detections = self._alpr.detect(image)
         free = list(self._tracks)
         for found in sorted(detections, key=lambda found: _nearest(self._tracks, found, time_s)[1]):
@@ -66,6 +66,11 @@ class PlateTracker:
             if time_s - track.first_s > self._settings.longest_wait_s:
                 passages += self._report(track)
         return passages
+
+    def wait(self, time_s: float) -> list[Passage]:
+        """Lets time pass without a frame, so that a stream that is down holds back no event."""
+        self._time_s, self.visible = time_s, []
+        return self._close(lambda track: time_s - track.last_s > self._settings.patience_s)
 
     def finish(self) -> list[Passage]:
         """Ends every track, as at the end of the video."""

@@ -16,6 +16,8 @@ def read_video(source: Input, alpr: Alpr, write: Callable[[Record], None], copie
     """Writes a record for each passage and, if the video is read to its end, one that sums it up."""
     video, tracker = Video(source, warn), PlateTracker(alpr)
     film = Film(copies, source.name, video.rate) if copies and not video.live else None
+    if video.live:
+        warn(f"{source.name}: reading live until Ctrl-C, so any input after it is not read")
     totals = {"frames": 0, "passages": 0, "cpu_ms": 0.0}
 
     def report(passages: list[Passage]) -> None:
@@ -29,6 +31,9 @@ def read_video(source: Input, alpr: Alpr, write: Callable[[Record], None], copie
     try:
         with contextlib.closing(video.frames()) as frames:
             for image, time_s in frames:
+                if image is None:
+                    report(tracker.wait(time_s))
+                    continue
                 started = time.process_time()
                 ended = tracker.update(image, time_s)
                 totals["cpu_ms"] += 1000 * (time.process_time() - started)

@@ -14,7 +14,7 @@ from lpr_agent.errors import LprError
 from lpr_agent.images import check_size
 from lpr_agent.reading.inputs import STREAM_SCHEMES, Input, Kind
 
-Frame = tuple[np.ndarray, float]  # RGB, and seconds from the start
+Frame = tuple[np.ndarray | None, float]  # RGB, or nothing while a live source is silent, and seconds from the start
 
 _TIMEOUT_MS = 10_000
 _RETRY_S = (0.25, 8.0)  # the first wait after a drop, and the longest
@@ -31,7 +31,7 @@ class Video:
         self._length = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
         recording = source.address.lower().startswith("http") and self._length > 0
         self.live = source.kind is not Kind.VIDEO and not recording
-        self._newest: Frame | None = None
+        self._newest: np.ndarray | None = None
         self._arrived = threading.Condition()
         self._closed = threading.Event()
 
@@ -54,24 +54,24 @@ class Video:
     def _live_frames(self) -> Generator[Frame, None, None]:
         receiver = threading.Thread(target=self._receive, daemon=True)
         receiver.start()
+        started = time.monotonic()
         try:
             while True:
                 with self._arrived:
-                    self._arrived.wait_for(lambda: self._newest is not None)
+                    self._arrived.wait_for(lambda: self._newest is not None, timeout=1.0)
                     newest, self._newest = self._newest, None
-                if newest:
-                    yield cv2.cvtColor(newest[0], cv2.COLOR_BGR2RGB), newest[1]
+                yield None if newest is None else cv2.cvtColor(newest, cv2.COLOR_BGR2RGB), time.monotonic() - started
         finally:
             self._closed.set()
             receiver.join(1.0)
 
     def _receive(self) -> None:
-        started, wait = time.monotonic(), _RETRY_S[0]
+        wait = _RETRY_S[0]
         while not self._closed.is_set():
             if (frame := self._capture.read()[1]) is not None:
                 wait = _RETRY_S[0]
                 with self._arrived:
-                    self._newest = frame, time.monotonic() - started
+                    self._newest = frame
                     self._arrived.notify()
                 continue
             self._capture.release()
