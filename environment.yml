@@ -24,6 +24,7 @@ dependencies:
       - colcon-common-extensions==0.3.0
       # Running
       - av==18.1.1
+      - distributed==2026.11.0
       - jinja2==3.1.6
       - jsonschema==4.26.0
       - mcap==1.6.0

@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 
 PACKAGE = "lpr_agent"
 NODES = [
+    "agent",
     "alpr_detector",
     "camera_effects",
     "hazard_detector",
@@ -40,7 +41,12 @@ setup(
         *shared("config", "launch", "models", "worlds"),
     ],
     install_requires=["jinja2", "jsonschema", "numpy", "onnxruntime", "pillow", "pyyaml", "rich", "shapely", *OPENCV],
-    extras_require={"train": ["keras", "tensorflow-cpu", "tf2onnx"], "test": ["pytest"]},
+    extras_require={
+        "dask": ["distributed"],
+        "recording": ["av", "mcap"],
+        "train": ["keras", "tensorflow-cpu", "tf2onnx"],
+        "test": ["pytest"],
+    },
     entry_points={
         "console_scripts": [
             f"lpr-agent = {PACKAGE}.cli.main:main",

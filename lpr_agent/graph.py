@@ -14,6 +14,10 @@ REMAPPINGS = {
 }
 
 
+def remapping_arguments() -> list[str]:
+    return [word for name, target in REMAPPINGS.items() for word in ("-r", f"{name}:={target}")]
+
+
 @dataclass(frozen=True)
 class NodeSpec:
     """The name is also the executable's, and the module's in lpr_agent.nodes."""
@@ -48,4 +52,5 @@ AGENT = (
     NodeSpec("plate_extractor", "PlateExtractor", "panels.ExtractionSettings"),
     NodeSpec("plate_reader", "PlateReader", "node_settings.PlateReaderSettings"),
     NodeSpec("mission", "MissionNode", "driving.mission.MissionSettings"),
+    NodeSpec("alpr_detector", "AlprDetector", "alpr.settings.ObserverSettings"),
 )

@@ -24,12 +24,14 @@ class Parameter:
             return self._check_scalar(name, value, type(self.default))
         if isinstance(value, str) or not isinstance(value, Sequence):
             raise LprError(f"parameter {name} must be a list, not {value!r}")
+        if self.default and not value:
+            raise LprError(f"parameter {name} cannot be an empty list, which ROS takes for no value")
         if self.fixed_length and self.default and len(value) != len(self.default):
             raise LprError(f"parameter {name} must have {len(self.default)} values, not {len(value)}")
         kind = type(self.default[0]) if self.default else str
         return tuple(self._check_scalar(name, item, kind) for item in value)
 
-    def _check_scalar(self, name: str, value: Any, kind: type) -> Any:
+    def _check_scalar(self, name: str, value: Any, kind: Any) -> Any:
         if kind is float and type(value) is int:
             value = float(value)
         if kind is int and type(value) is float and value.is_integer():

@@ -55,7 +55,7 @@ class Bridge(Node):
         """Until the paused world has drawn its first frame and hears every command topic."""
         publishers = (self._ping, *self._to_gazebo)
         self._wait(lambda: CAMERA in self._latest and all(p.has_connections() for p in publishers), self._news)
-        # Gazebo draws its second frame a millisecond off the beat. One extra step now keeps later frames on a step's end.
+        # Gazebo draws its second frame a millisecond off the beat. One extra step keeps later frames at a step's end.
         self._advance(FRAME_PERIOD_MS + PHYSICS_STEP_MS)
 
     def step(self) -> None:

@@ -90,7 +90,7 @@ def _check_network(layout: Layout) -> None:
 
 
 def _along_road(course: Course, what: str, pose: Pose, behind: float, ahead: float) -> float:
-    """Checks that a thing lies along a straight, clear of junctions, and returns its distance from the lane's centre."""
+    """Checks that a thing lies along a straight, and returns its distance from the lane's centre."""
     road, along, offset = nearest_road(course.roads, pose.position)
     heading = road.centre.pose_at(along).yaw
     if abs(math.sin(heading - pose.yaw)) > 0.05:

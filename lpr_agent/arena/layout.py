@@ -121,7 +121,7 @@ class Layout:
                 size = max(
                     0.0, size + (-self.half_width if inner else self.half_width) * _tan_half(before, corner, after)
                 )
-            size = min(size, *(0.49 * np.linalg.norm(end - corner) for end in (before, after)))
+            size = min(size, *(0.49 * math.dist(end, corner) for end in (before, after)))
             first, last = (corner + (end - corner) * size / np.linalg.norm(end - corner) for end in (before, after))
             cut.append(_arc(first, corner, last) if self.course.rounded and size else np.array([first, last]))
         return np.concatenate(cut)

@@ -12,6 +12,8 @@ from lpr_agent.errors import LprError
 COMMANDS = {
     "race": "run one race in Gazebo",
     "bench": "run many races and summarise them",
+    "world": "check a course and write its Gazebo world",
+    "profile": "time the agent's parts",
     "read": "read the plates in images",
     "eval": "measure a reader on a labelled folder",
     "train": "train a network",
@@ -23,7 +25,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="lpr-agent", description="A camera-only parking-patrol robot for ROS 2.")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        subparser = subparsers.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if words[:1] == [name]:  # importing only this command keeps start-up short
             command = importlib.import_module(f"lpr_agent.cli.{name}")
             command.add_arguments(subparser)

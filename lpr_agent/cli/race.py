@@ -2,6 +2,8 @@
 
 import argparse
 import dataclasses
+import functools
+import importlib
 import json
 from pathlib import Path
 from typing import Any
@@ -38,16 +40,22 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Path]:
     course, parameters = prepare(options)
-    try:
-        from lpr_agent.racing.race import Race
-    except ModuleNotFoundError as error:
-        raise LprError(
-            f"racing needs ROS 2 and Gazebo's Python bindings, and {error.name} is missing: use ./run"
-        ) from None
+    racing = _load("racing.race", "a race")
     folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
-    race = Race(options, course, parameters, folder)
+    race = racing.Race(options, course, parameters, folder)
+    if options.video:
+        race.guests.append(functools.partial(_load("report.video", "--video").VideoWriter, folder / "video.mp4"))
+    if options.record:
+        race.guests.append(functools.partial(_load("report.recording", "--record").BagWriter, folder / "race.mcap"))
     with Console(stderr=True).status("Starting Gazebo") as status:
         result = race.run(lambda score: status.update(tables.progress_line(score, race.domain)))
     write_report(folder / "report.html", course, result, race.trace)
     write_json(folder / "result.json", result)
     return result, folder
+
+
+def _load(module: str, purpose: str) -> Any:
+    try:
+        return importlib.import_module(f"lpr_agent.{module}")
+    except ModuleNotFoundError as error:
+        raise LprError(f"{purpose} needs the Python module {error.name}, which ./run provides") from None

@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
@@ -56,14 +56,14 @@ def show_race(result: dict[str, Any], folder: Path) -> None:
 
 
 def show_bench(summaries: list[dict[str, Any]], entries: Sequence[RaceOptions], folder: Path, file: TextIO) -> None:
-    table = Table(
-        "#", "Agent", "Clean", "95% interval", "Mean score", "Median s", "Quartiles s", "Range s", box=box.SIMPLE
-    )
+    table = Table("#", Column("Agent", overflow="fold"), box=box.SIMPLE, pad_edge=False, collapse_padding=True)
+    for heading in ("Clean", "95% interval", "Score", "Median s", "Quartiles", "Range"):
+        table.add_column(heading, no_wrap=True)
     for rank, summary in enumerate(summaries, 1):
         low, high = summary["clean_interval"]
         spreads = ("{median:.2f}", "{p25:.1f}-{p75:.1f}", "{min:.1f}-{max:.1f}")
         times = [spread.format(**summary["time_s"]) if summary["time_s"] else "-" for spread in spreads]
-        clean = (f"{summary['clean']}/{summary['races']}", f"{low:.1%}-{high:.1%}")
+        clean = (f"{summary['clean']}/{summary['races']}", f"{100 * low:.1f}-{high:.1%}")
         table.add_row(str(rank), summary["agent"], *clean, f"{summary['mean_score']:g}", *times)
     console = _console(file)
     console.print(table)

@@ -23,7 +23,7 @@ class RoadMap:
         self.cell = cell
         self._lead = 0.35 * sight  # more of the map lies ahead than behind
         self._side = 2 * round(0.85 * sight / cell)
-        self.surfaces = np.zeros((self._side, self._side), np.uint8)
+        self.surfaces: np.ndarray = np.zeros((self._side, self._side), np.uint8)
         self._corner = np.zeros(2, int)
         self._room = np.zeros(self.surfaces.shape, np.uint8)
 
@@ -37,10 +37,11 @@ class RoadMap:
         cv2.copyTo(seen, seen, self.surfaces)
 
         surfaces = self.surfaces
-        open_ground = cv2.inRange(surfaces, 0, Surface.LINE - 1)  # type: ignore[call-overload]
+        open_ground: np.ndarray = cv2.inRange(surfaces, 0, Surface.LINE - 1)
         if (surfaces == Surface.STOP_BAR.value).any():
             open_ground |= self._zebra_stripes()
-        clearance = cv2.convertScaleAbs(cv2.distanceTransform(open_ground, cv2.DIST_L2, 3), alpha=_STEPS_PER_CELL)
+        distances = cv2.distanceTransform(open_ground, cv2.DIST_L2, 3)
+        clearance: np.ndarray = cv2.convertScaleAbs(distances, alpha=_STEPS_PER_CELL)
         # Closing takes in the blurred seams between surfaces, which have no label.
         seen = cv2.morphologyEx(cv2.min(surfaces, 1), cv2.MORPH_CLOSE, _square(3))  # type: ignore[call-overload]
         self._room = (clearance & 0xFE) | (seen & open_ground)

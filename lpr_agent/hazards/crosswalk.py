@@ -76,7 +76,8 @@ class CrosswalkGuard:
         in_lane = (np.abs(offsets) < self._width / 2) & (along < outlook.here + outlook.known)
         nearest = in_lane & (along < along[in_lane].min(initial=math.inf) + reach / 2)
         # A bar fills the lane's width, which a pair of tail lamps does not.
-        if len(np.unique(offsets[nearest] // (self._width / 6))) >= 4:
+        gaps = np.diff(np.sort(offsets[nearest]))
+        if gaps.sum() > self._width / 2 and gaps.max() < self._width / 4:
             bar = float(np.median(along[nearest]))
             # From afar a bar is under a pixel tall, so a frame may show the far one alone.
             if self.crosswalk is None or bar < outlook.path.locate(self.crosswalk.position)[0]:
@@ -124,8 +125,8 @@ class CrosswalkGuard:
             out_of_lane = beyond_line + slowest * to_enter / _PACE_ERROR > _CLEARANCE_M
             if out_of_lane and now + to_clear < track.last_walked + settings.min_rest:
                 return True
-        elif beyond_line > fastest * _PACE_ERROR * to_clear:
-            return True  # it has set off, but so slowly that the robot will be gone
+        elif slowest > fastest / 2 and beyond_line > fastest * _PACE_ERROR * to_clear:
+            return True  # it has set off, but so slowly and steadily that the robot will be gone
         return (
             beyond_line > _CLEARANCE_M
             and now - max(self._arrived, track.watched_since, track.last_walked) > settings.patience

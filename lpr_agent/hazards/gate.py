@@ -37,7 +37,7 @@ class Gate:
 
     def want(self, command: Command, now: float) -> None:
         if math.isfinite(command.speed) and math.isfinite(command.turn_rate):
-            self._wanted, self._wanted_at = command, now
+            self._wanted, self._wanted_at = Command(command.speed, self._within_limit(command.turn_rate)), now
 
     def limit(self, source: str, distance: float, stamp: float, now: float) -> None:
         """At `stamp`, the robot could drive `distance` farther."""
@@ -54,12 +54,14 @@ class Gate:
         elapsed = min(max(now - then, 0.0), self.settings.timeout)
         slowest, fastest = speed - _BRAKING_RESERVE * limits.braking * elapsed, speed + limits.acceleration * elapsed
         self._speed = min(max(target if target > _CREEP else 0.0, slowest), fastest)
-        if wanted.speed > 0:
+        if wanted.speed > _CREEP:
             self._curvature = wanted.turn_rate / wanted.speed  # slowing down must not change the line
         on_the_spot = wanted.speed == 0 and self._speed == 0 and allowed > 0
-        turn_rate = wanted.turn_rate if on_the_spot else self._speed * self._curvature
-        turn_rate = min(max(turn_rate, -self.settings.max_turn_rate), self.settings.max_turn_rate)
+        turn_rate = wanted.turn_rate if on_the_spot else self._within_limit(self._speed * self._curvature)
         return Decision(Command(self._speed, turn_rate), reason if allowed < wanted.speed or not allowed else "")
+
+    def _within_limit(self, turn_rate: float) -> float:
+        return min(max(turn_rate, -self.settings.max_turn_rate), self.settings.max_turn_rate)
 
     def _allowed(self, now: float) -> tuple[float, str]:
         arrivals = {"cmd_vel_raw": self._wanted_at}

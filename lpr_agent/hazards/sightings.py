@@ -50,7 +50,9 @@ def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
     on_road = ((before == Surface.ROAD.value).sum(axis=0) >= 3) & (before != Surface.VERGE.value).all(axis=0)
     # A dim panel is as grey as the road, and its text as dark as a tyre, but it has a parked car on both sides.
     # The frame's edge counts as one, since it may have cut that side off.
-    car_rows = np.concatenate([[0], np.where(fan.behind_car, rows, len(view.x)), [0]]).astype(np.int16)[None]
+    car_rows: np.ndarray = np.concatenate([[0], np.where(fan.behind_car, rows, len(view.x)), [0]]).astype(np.int16)[
+        None
+    ]
     car_rows = cv2.morphologyEx(car_rows, cv2.MORPH_OPEN, np.ones((1, _PANEL_COLUMNS), np.uint8))[0, 1:-1]
     found = (on_road & (rows < car_rows - 3)).astype(np.uint8)[None]
     found = cv2.erode(found, np.ones((1, _MIN_TYRE_COLUMNS), np.uint8))[0] > 0

@@ -23,8 +23,8 @@ class VehicleSettings(Settings):
 class VehicleGuard:
     def __init__(self, settings: VehicleSettings, body: BodySettings, limits: LimitSettings, lane_width: float) -> None:
         self._settings, self._body, self._limits, self._width = settings, body, limits, lane_width
-        self._tyres, self._seen = np.empty((0, 2)), -math.inf
-        self._approaching = -math.inf
+        self._tyres: np.ndarray = np.empty((0, 2))
+        self._seen = self._approaching = -math.inf
 
     def update(self, outlook: Outlook, tyres: np.ndarray) -> float:
         """How far the robot may drive. Places are in the odometry frame."""

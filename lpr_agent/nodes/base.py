@@ -1,6 +1,7 @@
 """What every node shares: parameters from a Settings class, and a main function that ends cleanly."""
 
 import array
+import contextlib
 import ctypes
 import signal
 import sys
@@ -54,26 +55,25 @@ def tune_process() -> None:
     libc.mallopt(trim_threshold, 128 * 2**20)
 
 
-def spin(make_node: Callable[[], SettingsNode]) -> int:
-    """Runs a node until SIGINT or SIGTERM, and returns the exit status."""
+def spin(*makers: Callable[[], SettingsNode], on_ready: Callable[[], None] = lambda: None) -> int:
+    """Runs nodes until SIGINT or SIGTERM, and returns the exit status."""
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signals.append(number))
     tune_process()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message
-    try:
-        node = make_node()
+    with contextlib.ExitStack() as endings:
+        endings.callback(rclpy.shutdown)
         executor = SingleThreadedExecutor()
-        executor.add_node(node)
         try:
-            while not signals:
-                executor.spin_once(timeout_sec=0.1)
-        finally:
-            node.finish()
-            node.destroy_node()
-    except LprError as error:
-        print(error, file=sys.stderr)
-        return 1
-    finally:
-        rclpy.shutdown()
+            for make_node in makers:
+                executor.add_node(node := make_node())
+                endings.callback(node.destroy_node)
+                endings.callback(node.finish)
+        except LprError as error:
+            print(error, file=sys.stderr)
+            return 1
+        on_ready()
+        while not signals:
+            executor.spin_once(timeout_sec=0.1)
     return 0

@@ -34,6 +34,7 @@ class HazardDetectorNode(SettingsNode[HazardSettings]):
             name: self.create_publisher(Range, f"stop_distance/{name}", 1) for name in ("crosswalk", "vehicle")
         }
         self._markers = self.create_publisher(MarkerArray, "hazards/markers", 1)
+        self._stopwatch = messages.Stopwatch(self)
         self._picture = DebugImage(self, "hazards/image")
         self.create_subscription(Path, "lane/path", self._on_path, 1)
         self.create_subscription(Path, "lane/give_way", self._on_give_way, 1)
@@ -72,7 +73,8 @@ class HazardDetectorNode(SettingsNode[HazardSettings]):
         moving = messages.from_twist(self._odometry.twist.twist)
         pose = messages.from_pose(self._odometry.pose.pose).driven(moving.speed * age, moving.turn_rate * age)
         outlook = Outlook(stamp, max(0.0, self.now() - stamp), pose, moving.speed, self._path, self._give_way)
-        hazards = self._detector.update(rgb, outlook)
+        with self._stopwatch.timing(header):
+            hazards = self._detector.update(rgb, outlook)
         robot = Header(stamp=header.stamp, frame_id=messages.ROBOT_FRAME)
         for name, publisher in self._stops.items():
             publisher.publish(Range(header=robot, max_range=math.inf, range=float(getattr(hazards, name))))

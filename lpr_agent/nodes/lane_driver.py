@@ -26,6 +26,7 @@ class LaneDriver(SettingsNode[DriverSettings]):
         self._path = self.create_publisher(Path, "lane/path", 1)
         self._give_way = self.create_publisher(Path, "lane/give_way", 1)
         self._state = self.create_publisher(String, "lane/state", 10)
+        self._stopwatch = messages.Stopwatch(self)
         self._picture = DebugImage(self, "lane/image")
         self.create_subscription(Twist, "cmd_vel", self._on_command, 10)
         messages.subscribe_to_json(self, "route", self._on_route, LATCHED)
@@ -39,7 +40,8 @@ class LaneDriver(SettingsNode[DriverSettings]):
         self._driver.junctions.follow(Route(route["first_leg"], legs))
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
-        drive = self._driver.update(rgb, messages.seconds(header.stamp), self.now())
+        with self._stopwatch.timing(header):
+            drive = self._driver.update(rgb, messages.seconds(header.stamp), self.now())
         robot = Header(stamp=header.stamp, frame_id=messages.ROBOT_FRAME)
         self._command.publish(TwistStamped(header=robot, twist=messages.to_twist(drive.command)))
         self._publish_outlook(drive, Header(stamp=header.stamp, frame_id=messages.ODOMETRY_FRAME))

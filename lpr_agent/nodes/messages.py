@@ -1,8 +1,10 @@
 """Conversions between the algorithms' values and standard messages."""
 
+import contextlib
 import json
 import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -73,6 +75,21 @@ def from_path(path: Path) -> Polyline | None:
 
 def to_json(value: Any) -> String:
     return String(data=json.dumps(value))
+
+
+class Stopwatch:
+    """Publishes the CPU time that a node's algorithm spends on each frame, while someone subscribes."""
+
+    def __init__(self, node: SettingsNode) -> None:
+        self._name, self._publisher = node.get_name(), node.create_publisher(String, "timing", 20)
+
+    @contextlib.contextmanager
+    def timing(self, header: Header) -> Iterator[None]:
+        began = time.thread_time()
+        yield
+        if self._publisher.get_subscription_count():
+            spent = 1000 * (time.thread_time() - began)
+            self._publisher.publish(to_json({"node": self._name, "stamp": seconds(header.stamp), "cpu_ms": spent}))
 
 
 def subscribe_to_json(node: SettingsNode, topic: str, handle: Callable[[Any], None], qos: QoSProfile | int) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
+from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
 from lpr_agent.nodes.images import DebugImage, subscribe_to_images, to_message
 from lpr_agent.panels import ExtractionSettings, Panel, PanelExtractor
@@ -18,11 +19,13 @@ class PlateExtractor(SettingsNode[ExtractionSettings]):
         super().__init__("plate_extractor", ExtractionSettings(), **options)
         self._extractor = PanelExtractor(self.settings)
         self._panels = self.create_publisher(Image, "panels/rectified", 10)
+        self._stopwatch = messages.Stopwatch(self)
         self._picture = DebugImage(self, "panels/image")
         subscribe_to_images(self, "image_raw", self._on_frame)
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
-        panels = self._extractor.extract(rgb)
+        with self._stopwatch.timing(header):
+            panels = self._extractor.extract(rgb)
         for panel in panels:
             self._panels.publish(to_message(panel.image, header))
         self._picture.publish(header, lambda: _draw(rgb, panels))

@@ -22,11 +22,14 @@ class PlateReader(SettingsNode[PlateReaderSettings]):
         self._sharpest: dict[int, float] = {}
         self._verdicts = self.create_publisher(String, "panels/plates", 20)
         self._crops = self.create_publisher(Image, "panels/best", 10)
+        self._stopwatch = messages.Stopwatch(self)
         subscribe_to_images(self, "panels/rectified", self._on_panel, depth=10)
 
     def _on_panel(self, panel: np.ndarray, header: Header) -> None:
-        read = self._reader.read(panel)
-        if verdict := self._voter.update(read):
+        with self._stopwatch.timing(header):
+            read = self._reader.read(panel)
+            verdict = self._voter.update(read)
+        if verdict:
             self._verdicts.publish(
                 messages.to_json({"stamp": messages.seconds(header.stamp), **dataclasses.asdict(verdict)})
             )

@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class Bench:
             for number, entry in enumerate(entries, 1)
         }
 
-    def results(self, executor: Executor, at_once: int) -> Iterator[dict[str, Any]]:
+    def results(self, executor: Executor, at_once: int) -> Generator[dict[str, Any], None, None]:
         """Stored results first, then each new one as it ends. A race that fails gives its seed, agent and `error`."""
         waiting = []
         for folder in self.races:

@@ -18,7 +18,7 @@ from lpr_agent.arena.course import Course
 from lpr_agent.arena.traffic import actor_names
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
-from lpr_agent.graph import AGENT, ARENA, REMAPPINGS, NodeSpec
+from lpr_agent.graph import AGENT, ARENA, NodeSpec, remapping_arguments
 from lpr_agent.racing.isolation import claim_domain, isolated_environment
 from lpr_agent.racing.local_nodes import LocalNodes
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
@@ -28,7 +28,8 @@ from lpr_agent.racing.recorder import Recorder
 from lpr_agent.racing.setup import gazebo_command
 
 PATIENCE_S = float(os.environ.get("LPR_AGENT_PATIENCE", 60))  # for anything that Gazebo or a node should do at once
-_LOCKSTEP_HZ = 1500  # how fast Gazebo steps when told to; while paused it idles at this rate too
+_LOCKSTEP_HZ = 1000  # how fast Gazebo steps when told to; while paused it idles at this rate too
+_MATCHING_S = 0.5  # for the last node to make its topics, and for DDS to match them
 _OPTIONAL = ("agent", "gui")  # processes whose end is no failure of ours
 
 
@@ -77,8 +78,7 @@ class Race:
         }
 
     def _ros_arguments(self) -> list[str]:
-        remappings = [word for name, target in REMAPPINGS.items() for word in ("-r", f"{name}:={target}")]
-        return ["--ros-args", "--params-file", str(self._folder / "params.yaml"), *remappings]
+        return ["--ros-args", "--params-file", str(self._folder / "params.yaml"), *remapping_arguments()]
 
     def _drive(self, nodes: LocalNodes, show: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], float, float]:
         for spec in self._specs:
@@ -94,7 +94,8 @@ class Race:
         for guest in self.guests:
             nodes.add(guest)
         bridge.wait_for_world()
-        self._wait_for_nodes(bridge)
+        if self._free:
+            self._wait_for_nodes(bridge)
         began, began_ms = time.monotonic(), bridge.time_ms
         advance = (self._let_run if self._free else self._lockstep)(nodes, bridge, recorder)
         shown = None
@@ -135,6 +136,7 @@ class Race:
                 raise LprError(f"{', '.join(sorted(missing))} did not start within {PATIENCE_S:g} s")
             self._check()
             time.sleep(0.05)
+        time.sleep(_MATCHING_S)
 
     def _wait_for_gazebo(self, condition: Callable[[], bool], news: threading.Event) -> None:
         deadline = time.monotonic() + PATIENCE_S

@@ -26,8 +26,8 @@ class Recorder(SettingsNode[Settings]):
         messages.subscribe_to_json(self, "lane/state", self.trace.lane.append, 50)
         messages.subscribe_to_json(self, "panels/plates", self.trace.plates.append, 20)
         self.create_subscription(Odometry, "arena/robot/odometry", self._on_pose, 50)
-        self.create_subscription(Header, "arena/frame_sent", self._on_frame_sent, 50)
-        self.create_subscription(String, "gate/state", self._on_gate, 50)
+        self.create_subscription(Header, "arena/frame_sent", self._on_frame_sent, 50)  # type: ignore[arg-type]
+        self.create_subscription(String, "gate/state", self._on_gate, 50)  # type: ignore[arg-type]
         subscribe_to_images(self, "panels/best", self._on_crop, depth=10)
 
     @property

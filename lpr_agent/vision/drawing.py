@@ -43,9 +43,9 @@ class Sketch:
     def outline(self, pixels: np.ndarray, colour: Colour) -> None:
         cv2.polylines(self.image, [pixels.round().astype(np.int32)], True, colour, self._thickness, cv2.LINE_AA)
 
-    def caption(self, lines: Sequence[str], column: int = 16) -> None:
+    def caption(self, lines: Sequence[str], column: int = 16, row: int = 0) -> None:
         for index, text in enumerate(lines, 1):
-            origin = (round(column * self._scale), round(40 * index * self._scale))
+            origin = (round(column * self._scale), round((row + 40 * index) * self._scale))
             for colour, extra in (((0, 0, 0), 3), (WHITE, 0)):
                 thickness = max(1, self._thickness - 1) + extra
                 cv2.putText(

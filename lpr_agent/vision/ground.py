@@ -100,7 +100,7 @@ class GroundView:
         self._pixels = (rows.round().clip(0, height - 1) * width + columns.round().clip(0, width - 1)).astype(np.intp)
         colours = settings.colours
         ranges = (colours.road, colours.stop_bar, colours.line, colours.verge, colours.parked_car, colours.dark)
-        self._masks = sum(_channel_tables(limits) << bit for bit, limits in enumerate(ranges))
+        self._masks = np.bitwise_or.reduce([_channel_tables(limits) << bit for bit, limits in enumerate(ranges)])
         self._rows = np.arange(len(self.x), dtype=np.int16)[:, None]
         heights = -rows[:, _BEARINGS // 2]
         self._rows_above = np.minimum(np.searchsorted(heights, heights + _SEAM_PX), len(self.x) - 1)
@@ -112,7 +112,7 @@ class GroundView:
         hsv = cv2.cvtColor(rgb.reshape(-1, 3).take(self._pixels, axis=0), cv2.COLOR_RGB2HSV)
         # Each mask is one bit of a table for each channel, so three look-ups make them all.
         bits = _look_up(hsv, self._masks)
-        surfaces = cv2.LUT(bits, _SURFACE_OF_BITS)
+        surfaces: np.ndarray = cv2.LUT(bits, _SURFACE_OF_BITS)
         strange = cv2.compare(bits, 0, cv2.CMP_EQ)  # type: ignore[call-overload]
         # The seam between two surfaces has no label either, but is never both tall and wide.
         strange = cv2.morphologyEx(strange & strange[self._rows_above], cv2.MORPH_OPEN, _SEAM_COLUMNS)

@@ -1,0 +1,97 @@
+"""Records a race's topics to an MCAP file, as `ros2 bag record` would."""
+
+import array
+import functools
+import importlib
+import re
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from geometry_msgs.msg import Twist, TwistStamped
+from mcap.writer import Writer
+from nav_msgs.msg import Odometry
+from nav_msgs.msg import Path as PathMessage
+from rclpy.serialization import serialize_message
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CompressedImage, Range
+from std_msgs.msg import Header, String
+from visualization_msgs.msg import MarkerArray
+
+from lpr_agent.nodes.base import SettingsNode
+from lpr_agent.nodes.images import subscribe_to_images
+from lpr_agent.settings import Settings
+
+_TOPICS = {
+    Twist: ["cmd_vel"],
+    TwistStamped: ["cmd_vel_raw"],
+    Odometry: ["lane/odometry", "arena/robot/odometry"],
+    PathMessage: ["lane/path", "lane/give_way"],
+    Range: ["stop_distance/crosswalk", "stop_distance/vehicle"],
+    MarkerArray: ["hazards/markers"],
+    String: ["license_plate", "route", "lane/state", "gate/state", "panels/plates", "arena/score"],
+}
+_PRIMITIVES = {"double": "float64", "float": "float32", "boolean": "bool", "octet": "byte"}
+
+
+class BagWriter(SettingsNode[Settings]):
+    """Messages are logged at the simulation's time. Frames are stored as JPEG, at a twentieth of their size."""
+
+    def __init__(self, path: Path, **options: Any) -> None:
+        super().__init__("bag_writer", Settings(), **options)
+        self._file = path.open("wb")
+        self._writer = Writer(self._file)
+        self._writer.start(profile="ros2", library="lpr_agent")
+        self._time = 0
+        self.create_subscription(Clock, "/clock", self._on_clock, 10)
+        for kind, topics in _TOPICS.items():
+            schema = self._schema(kind)
+            for topic in topics:
+                write = functools.partial(self._write, self._channel(self.resolve_topic_name(topic), schema))
+                self.create_subscription(kind, topic, write, 50, raw=True)
+        self._frames = self._channel(
+            f"{self.resolve_topic_name('image_raw')}/compressed", self._schema(CompressedImage)
+        )
+        subscribe_to_images(self, "image_raw", self._on_frame, depth=5)
+
+    def finish(self) -> None:
+        self._writer.finish()
+        self._file.close()
+
+    def _schema(self, kind: type) -> int:
+        name = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
+        return self._writer.register_schema(name, "ros2msg", definition(kind).encode())
+
+    def _channel(self, topic: str, schema: int) -> int:
+        return self._writer.register_channel(topic, "cdr", schema, {"offered_qos_profiles": ""})
+
+    def _on_clock(self, clock: Clock) -> None:
+        self._time = clock.clock.sec * 10**9 + clock.clock.nanosec
+
+    def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
+        jpeg = cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, 90))[1]
+        message = CompressedImage(
+            header=header, format="rgb8; jpeg compressed bgr8", data=array.array("B", jpeg.tobytes())
+        )
+        self._write(self._frames, serialize_message(message))
+
+    def _write(self, channel: int, data: bytes) -> None:
+        self._writer.add_message(channel, self._time, data, self._time)
+
+
+def definition(kind: type) -> str:
+    """A message type's .msg text, followed by that of every type that it holds."""
+    sections: dict[str, str] = {}
+
+    def describe(message: Any, name: str) -> None:
+        sections[name] = ""
+        for field, idl in message.get_fields_and_field_types().items():
+            base, count = re.findall(r"([\w/]+)(\[\d+\])?", idl.removeprefix("sequence<"))[0]
+            sections[name] += f"{_PRIMITIVES.get(base, base)}{'[]' if idl.startswith('sequence<') else count} {field}\n"
+            if "/" in base and base not in sections:
+                package, inner = base.split("/")
+                describe(getattr(importlib.import_module(f"{package}.msg"), inner), base)
+
+    describe(kind, "")
+    return "".join(f"{'=' * 80}\nMSG: {name}\n{text}" if name else text for name, text in sections.items())

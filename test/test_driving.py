@@ -1,0 +1,106 @@
+"""The agent's logic in closed loop on the tiny plant."""
+
+import math
+
+import numpy as np
+import pytest
+import shapely
+from plant import PERIOD, Scene, race
+
+from lpr_agent.arena.course_file import load_course
+from lpr_agent.arena.layout import Layout
+from lpr_agent.driving.driver import Driver, DriverSettings
+from lpr_agent.driving.legs import Leg, Route
+from lpr_agent.driving.odometry import LineOdometry
+from lpr_agent.driving.top_view import TopView
+from lpr_agent.geometry import Pose
+from lpr_agent.motion import Command
+from lpr_agent.vision.ground import GroundView, ViewSettings
+
+NORTH = math.pi / 2
+AHEAD = Route(0, (Leg(5.0, 0.0, "right", (0.0, NORTH), 0.0, False),))
+
+
+@pytest.fixture(scope="module")
+def scene(classic):
+    return Scene(classic)
+
+
+def first_drive(image, route=AHEAD):
+    driver = Driver(DriverSettings())
+    driver.junctions.follow(route)
+    return driver, driver.update(image, 0.0, 0.0)
+
+
+@pytest.mark.parametrize(
+    ("name", "traffic"), [("classic", "fast"), ("classic", "slow"), ("mirrored", "slow"), ("large", "fast")]
+)
+def test_a_race_is_clean(name, traffic):
+    assert race(load_course(name), 2, traffic).result["clean"]
+
+
+def test_late_frames_do_not_spoil_it(classic):
+    assert race(classic, 3, delay_frames=2).result["clean"]
+
+
+def test_a_missed_plate_is_revisited(classic):
+    direct, revisiting = (race(classic, 1, None, unreadable=bays).result for bays in ((), (3, 8)))
+    assert revisiting["clean"]
+    assert revisiting["time_s"] > direct["time_s"] + 2
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (640, 480)])
+@pytest.mark.parametrize("line", ["left", "right"])
+@pytest.mark.parametrize(
+    "robot", [Pose(1.26, -0.95, NORTH + 0.1), Pose(1.22, 0.3, NORTH - 0.1)], ids=["past a bay", "over stripes"]
+)
+def test_the_path_keeps_to_the_middle_of_the_lane(classic, robot, line, size):
+    _, drive = first_drive(Scene(classic, size).frame(robot), Route(0, (Leg(5.0, 0.0, line, (0.0,), 0.0, False),)))
+    here = drive.path.locate(np.zeros(2))[0]
+    assert robot.to_world(drive.path.at(here + np.linspace(0.3, 0.5, 5)))[:, 0] == pytest.approx(1.24, abs=0.03)
+
+
+@pytest.mark.parametrize(("robot", "junction"), [(Pose(1.24, -0.5, NORTH), (1.24, 0)), (Pose(0.2, -1.24, 0), None)])
+def test_a_junction_is_seen_but_a_bay_or_a_bend_is_not_one(scene, robot, junction):
+    driver, _ = first_drive(scene.frame(robot), Route(0, (Leg(0.6, 0.0, "right", (0.0, NORTH), 0.0, False),)))
+    found = [tuple(robot.to_world(seen.pose.position)) for seen in driver.junctions.in_view]
+    assert found == ([pytest.approx(junction, abs=0.03)] if junction else [])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_odometry_corrects_a_wrong_prediction(scene, seed):
+    rng, view, odometry = np.random.default_rng(seed), TopView(GroundView(ViewSettings(), 1280, 720)), LineOdometry()
+    start, motion = Pose(1.24, -0.5, NORTH), Pose().driven(rng.uniform(0, 0.1), rng.uniform(-0.2, 0.2))
+    odometry.update(view.surfaces(scene.frame(start)), view.cell, Pose())
+    predicted = motion._replace(yaw=motion.yaw + rng.choice([-0.04, 0.04]))
+    assert odometry.update(view.surfaces(scene.frame(start.then(motion))), view.cell, predicted).yaw == pytest.approx(
+        motion.yaw, abs=0.012
+    )
+
+
+@pytest.mark.parametrize("level", [0, 255])
+def test_a_blank_frame_is_a_stop_with_a_reason(level):
+    _, drive = first_drive(np.full((720, 1280, 3), level, np.uint8))
+    assert (drive.command, drive.state) == (Command(), "no road in view")
+
+
+def test_without_a_route_it_stands_still(scene, classic):
+    assert first_drive(scene.frame(classic.start), Route(0, ()))[1].command == Command()
+
+
+@pytest.mark.parametrize(
+    "start", [Pose(0.3, -1.27, -NORTH), Pose(0.3, -1.42, 0.5)], ids=["facing the verge", "on the verge"]
+)
+def test_a_lost_lane_is_found_again(scene, start):
+    driver, pose, states = first_drive(scene.frame(start))[0], start, set()
+    for time in PERIOD * np.arange(1, 70):
+        drive = driver.update(scene.frame(pose), time, time)
+        speed = min(drive.command.speed, 0.25)
+        turn_rate = drive.command.turn_rate * (speed / drive.command.speed if speed else 1)
+        driver.commands.record(time, speed, turn_rate)
+        pose = pose.driven(speed * PERIOD, 0.93 * turn_rate * PERIOD)
+        states.add(drive.state)
+    assert "searching" in states
+    assert drive.state == "driving"
+    assert math.dist(pose[:2], start[:2]) > 0.4
+    assert Layout(scene.course).asphalt.contains(shapely.Point(pose[:2]).buffer(0.06))

@@ -1,0 +1,104 @@
+import math
+
+import numpy as np
+import pytest
+from plant import PERIOD, Scene
+
+from lpr_agent.arena.traffic import schedules
+from lpr_agent.geometry import Polyline, Pose
+from lpr_agent.hazards.crosswalk import CrosswalkGuard, CrosswalkSettings
+from lpr_agent.hazards.outlook import Outlook
+from lpr_agent.hazards.sightings import PedestrianSettings, find_sightings
+from lpr_agent.hazards.vehicle import VehicleGuard, VehicleSettings
+from lpr_agent.motion import BodySettings, LimitSettings
+from lpr_agent.vision.ground import GroundView, ViewSettings
+
+NORTH = math.pi / 2
+SHARED = (BodySettings(), LimitSettings(), 0.22)
+ROAD = Polyline(np.array([[1.24, 0.0], [1.24, 1.2]]))
+BAR = np.column_stack([np.linspace(1.14, 1.34, 20), np.full(20, 0.44)])
+NONE = np.empty((0, 2))
+
+
+@pytest.fixture(scope="module")
+def look(classic):
+    scene, view = Scene(classic), GroundView(ViewSettings(), 1280, 720)
+    return lambda pose, **actors: find_sightings(view, PedestrianSettings(), scene.frame(pose, actors))
+
+
+@pytest.mark.parametrize("robot", [Pose(1.24, -0.4, NORTH), Pose(1.24, 0.1, NORTH), Pose(1.24, 0.37, NORTH - 0.2)])
+@pytest.mark.parametrize("x", [1.0, 1.24, 1.44])
+def test_a_pedestrian_is_placed_on_the_ground_and_not_taken_for_a_vehicle(look, robot, x):
+    seen = look(robot, pedestrian_1=Pose(x, 0.62, 0.0))
+    (feet,) = seen.pedestrians
+    assert math.dist(robot.to_world(feet), (x, 0.62)) < 0.02 + 0.08 * np.hypot(*feet)
+    assert not (np.linalg.norm(seen.vehicle - feet, axis=1) < 0.3).any()
+
+
+def test_the_stop_bar_is_placed_on_the_ground(look):
+    robot = Pose(1.24, 0.1, NORTH)
+    assert robot.to_world(look(robot).stop_bar)[:, 1].min() == pytest.approx(0.43, abs=0.012)
+
+
+@pytest.mark.parametrize("heading", np.arange(4) * NORTH)
+def test_the_truck_is_found_in_any_light(look, heading):
+    robot = Pose(yaw=heading).then(Pose(-0.3, 0.62))
+    tyres = look(robot, truck=robot.then(Pose(0.45))).vehicle
+    assert 0.32 < tyres[np.abs(tyres[:, 1]) < 0.08, 0].min() < 0.42
+
+
+def first_go(pedestrian, seconds=12.0):
+    """When a robot that waits at the bar is first let go. The pedestrian is x as a function of time, or None."""
+    guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)
+    guard.update(Outlook(-PERIOD, 0.0, Pose(1.24, 0.1, NORTH), 0.0, ROAD, None), BAR, [])
+    for time in np.arange(0, seconds, PERIOD):
+        seen = [] if (x := pedestrian(time)) is None else [np.array([x, 0.62])]
+        if guard.update(Outlook(time, 0.0, Pose(1.24, 0.37, NORTH), 0.0, ROAD, None), NONE, seen) > 0.1:
+            return time
+    return math.inf
+
+
+@pytest.mark.parametrize("profile", ["fast", "slow"])
+@pytest.mark.parametrize("seed", range(25))
+def test_the_lane_stays_empty_for_as_long_as_the_robot_needs(classic, profile, seed):
+    walker, rng = schedules(classic, seed, profile)["pedestrian_1"], np.random.default_rng(seed)
+    go = first_go(lambda time: walker.pose(time).x + rng.normal(0, 0.001))
+    assert go < 8.5
+    assert all(abs(walker.pose(go + later).x - 1.24) > 0.11 for later in np.arange(0.2, 0.6, 0.02))
+
+
+@pytest.mark.parametrize(
+    ("pedestrian", "earliest", "latest"),
+    [
+        (lambda time: None, 1.0, 1.2),
+        (lambda time: 1.0, 6.0, 6.2),
+        (lambda time: 1.0 if time < 1 else None, 6.9, 7.2),
+        (lambda time: 1.3, math.inf, math.inf),
+        (lambda time: min(1.0 + 0.3 * time, 1.08), 6.0, 6.5),
+    ],
+    ids=["nobody", "a bystander", "one who vanishes", "one in the lane", "one who hesitates"],
+)
+def test_how_long_it_waits_for(pedestrian, earliest, latest):
+    assert earliest <= first_go(pedestrian) <= latest
+
+
+def test_tail_lamps_are_not_a_stop_bar():
+    guard, lamps = CrosswalkGuard(CrosswalkSettings(), *SHARED), BAR[[2, 3, 4, 15, 16, 17]]
+    assert guard.update(Outlook(0.0, 0.0, Pose(1.24, 0.1, NORTH), 0.0, ROAD, None), lamps, []) == math.inf
+
+
+@pytest.mark.parametrize(
+    ("tyres", "speed", "room"),
+    [
+        ([(1.24, 0.6)], 0.0, 0.4),
+        ([(1.6, 0.1)], 0.0, math.inf),
+        ([(1.7, 0.45)], 0.5, 0.15),
+        ([(1.7, 0.45)], 1.5, math.inf),
+        ([(0.9, 0.45)], 0.5, math.inf),
+    ],
+    ids=["ahead", "beside the road", "about to cross", "too late to give way", "already past"],
+)
+def test_how_far_a_vehicle_lets_the_robot_drive(tyres, speed, room):
+    junction = None if tyres[0][1] != 0.45 else Pose(1.24, 0.45, math.pi)
+    outlook = Outlook(0.0, 0.0, Pose(1.24, 0.0, NORTH), speed, ROAD, junction)
+    assert VehicleGuard(VehicleSettings(), *SHARED).update(outlook, np.array(tyres)) == pytest.approx(room, abs=0.01)

@@ -1,0 +1,85 @@
+import re
+
+import pytest
+import yaml
+
+from lpr_agent.errors import LprError
+from lpr_agent.racing.options import RaceOptions
+from lpr_agent.racing.reference import reference
+from lpr_agent.racing.setup import prepare
+from lpr_agent.resources import share_dir
+
+
+@pytest.fixture
+def settings_from(tmp_path):
+    def load(text, **options):
+        (tmp_path / "mine.yaml").write_text(text)
+        return prepare(RaceOptions(params=tmp_path / "mine.yaml", **options))[1]
+
+    return load
+
+
+@pytest.mark.parametrize("node", ["lane_driver", "/lane_driver", "/**/lane_driver", "/robot/lane_driver"])
+@pytest.mark.parametrize("values", ["steering: {kp: 1}", "steering.kp: 1.0", "steering.kp: 1e0"])
+def test_every_spelling_that_ros_takes_sets_a_parameter(settings_from, node, values):
+    kp = settings_from(f"{node}:\n  ros__parameters:\n    {values}").settings["lane_driver"].steering.kp
+    assert (kp, type(kp)) == (1.0, float)
+
+
+def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_from):
+    text = "safety_gate: {ros__parameters: {limits.max_speed: 0.5}}\n/**: {ros__parameters: {limits.max_speed: 0.8}}"
+    settings = settings_from(text).settings
+    assert [settings[node].limits.max_speed for node in ("lane_driver", "hazard_detector", "safety_gate")] == [
+        0.8,
+        0.8,
+        0.5,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("lane_driver: {ros__parameters: {kp: 1}}", "lane_driver: unknown parameter kp (did you mean steering.kp?)"),
+        ("/**: {ros__parameters: {limits.max_sped: 1}}", "did you mean limits.max_speed?"),
+        ("lane_drivr: {ros__parameters: {}}", "unknown node lane_drivr (did you mean lane_driver?)"),
+        ("lane_driver: {steering: {kp: 1}}", "kp is not under a node's name and `ros__parameters:`"),
+        ("lane_driver: {ros__parameters: {steering.kp: -1}}", "steering.kp must be from 0 to 500, not -1"),
+        ("lane_driver: {ros__parameters: {steering.kp: .nan}}", "must be a number"),
+        ("lane_driver: {ros__parameters: {steering.kp: true}}", "must be a number, not True"),
+        ("lane_driver: {ros__parameters: {view.colours.line: [1, 2]}}", "must have 6 values, not 2"),
+        ("safety_gate: {ros__parameters: {sources: []}}", "cannot be an empty list"),
+        ("mission: {ros__parameters: {team: 'a,b'}}", "cannot hold a comma"),
+    ],
+)
+def test_a_bad_parameter_is_named(settings_from, text, message):
+    with pytest.raises(LprError, match=re.escape(message)):
+        settings_from(text)
+
+
+def test_a_races_parameter_file_gives_the_same_parameters_again(settings_from, tmp_path):
+    first = settings_from("mission: {ros__parameters: {team: 'no', password: '1e3'}}", course="large", seed=7)
+    first.write(tmp_path / "written.yaml", list(first.settings))
+    assert settings_from((tmp_path / "written.yaml").read_text(), course="large", seed=7).settings == first.settings
+
+
+def test_the_reference_page_is_current_and_its_example_works(settings_from):
+    page = (share_dir() / "docs" / "parameters.md").read_text()
+    assert page == reference()
+    assert settings_from(re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[0]).settings["lane_driver"].steering.kp == 20
+
+
+def test_ros_gz_bridge_accepts_every_entry_of_the_bridge_file():
+    """It skips a bad entry with only a log line, and takes a missing direction for both ways."""
+    pairs = {
+        ("rosgraph_msgs/msg/Clock", "gz.msgs.Clock"),
+        ("sensor_msgs/msg/Image", "gz.msgs.Image"),
+        ("nav_msgs/msg/Odometry", "gz.msgs.Odometry"),
+        ("geometry_msgs/msg/Twist", "gz.msgs.Twist"),
+    }
+    entries = yaml.safe_load((share_dir() / "config" / "bridge.yaml").read_text())
+    assert len({entry["ros_topic_name"] for entry in entries}) == len(entries) > 0
+    for entry in entries:
+        assert set(entry) == {"ros_topic_name", "gz_topic_name", "ros_type_name", "gz_type_name", "direction"}
+        assert (entry["ros_type_name"], entry["gz_type_name"]) in pairs
+        assert entry["direction"] == ("ROS_TO_GZ" if entry["ros_topic_name"].endswith("/cmd_vel") else "GZ_TO_ROS")
+        assert all(re.fullmatch(r"(/[A-Za-z]\w*)+", entry[key]) for key in ("ros_topic_name", "gz_topic_name"))
