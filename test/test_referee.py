@@ -87,8 +87,9 @@ def test_the_timer_starts_at_the_message_or_the_first_motion(classic, referee):
 
 
 def test_each_trip_off_the_road_costs_two_points(referee):
-    for y in (-1.24, -1.44, -1.44, -1.24, -1.44):
-        referee.observe(referee.time + 0.1, Pose(0.0, y, 0.0), 0.0, {})
+    drive(referee, [*OUT, (0.3, -1.24)])
+    for y in (-1.44, -1.44, -1.24, -1.44):
+        referee.observe(referee.time + 0.1, Pose(0.3, y, 0.0), 0.0, {})
     assert [fault["kind"] for fault in referee.result()["faults"]] == ["off_road"] * 2
     assert referee.result()["score"] == -4
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from lpr_agent.driving.legs import TURN_BACK, Leg, Route
 from lpr_agent.driving.road_map import CLEARANCE, SEEN, RoadMap
-from lpr_agent.geometry import Polyline, Pose
+from lpr_agent.geometry import Polyline, Pose, wrap
 
 # Lengths here are in lane widths.
 _ARM_SAMPLES = np.array([0.4, 0.7, 1.0, 1.3, 1.6])  # the last is deeper than a parking bay
@@ -115,9 +115,11 @@ class JunctionTracker:
             self._behind = self._ahead.pop(0)
             self._pass(self._behind.pose.yaw, self.legs[0].turn, beyond)
         elif self.legs and not self._ahead and self.progress.travelled > _LATEST * self.legs[0].length + self._width:
-            # It went by unseen. Unguided, the path runs on as straight as it can.
+            # It went by unseen, so the robot's heading has to tell which arm it took.
             leg = self.legs[0]
-            self._pass(self._departure + leg.bend, min(leg.arms, key=abs), self.progress.travelled - leg.length)
+            turned = path.pose_at(here, self._width).yaw - self._departure - leg.bend
+            turn = min(leg.arms, key=lambda arm: abs(wrap(arm - turned)))
+            self._pass(self._departure + leg.bend, turn, self.progress.travelled - leg.length)
 
     def _pass(self, arrival: float, turn: float, beyond: float) -> None:
         self._departure = arrival + turn
@@ -131,19 +133,22 @@ class JunctionTracker:
         distances = np.arange(start, min(path.length - width / 2, start + 0.7 * leg.length + width), width / 2)
         places = self._roomy_places(road, path.complex_at(distances)) if len(distances) else distances
         centres, forward = np.repeat(places, len(_HEADINGS)), np.tile(np.exp(1j * (arrival + _HEADINGS)), len(places))
-        scores, side_seen = np.zeros(len(centres)), np.zeros(len(centres), bool)
+        scores, in_sight = np.zeros(len(centres)), np.zeros(len(centres), bool)
         for arm in (*sorted(leg.arms, key=lambda arm: -abs(arm)), math.pi):
             if not len(centres):
                 return None
             room = road.room(centres + forward * (width * cmath.exp(1j * arm) * _ARM_SAMPLES[:, None]))
-            if math.pi / 6 < abs(arm) < math.pi:
-                side_seen |= SEEN.take(room).sum(axis=0) >= len(_ARM_SAMPLES) - 1
+            seen = SEEN.take(room).sum(axis=0) >= len(_ARM_SAMPLES) - 1
+            if arm == math.pi:
+                in_sight &= seen  # the robot comes by this arm, so it cannot be hidden
+            elif abs(arm) > math.pi / 6:
+                in_sight |= seen
             scores += _CENTRING.take(room).sum(axis=0)
             fits = CLEARANCE.take(room.min(axis=0)) >= _MIN_CLEARANCE
-            centres, forward, scores, side_seen = (values[fits] for values in (centres, forward, scores, side_seen))
-        if not side_seen.any():
+            centres, forward, scores, in_sight = (values[fits] for values in (centres, forward, scores, in_sight))
+        if not in_sight.any():
             return None
-        best = side_seen & (scores >= scores[side_seen].max() - 0.1)
+        best = in_sight & (scores >= scores[in_sight].max() - 0.1)
         centre = centres[best].mean()
         return Pose(centre.real, centre.imag, cmath.phase(forward[best].sum()))
 

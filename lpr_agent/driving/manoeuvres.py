@@ -42,7 +42,7 @@ class LaneSearch:
         here = complex(pose.x, pose.y)
         room = road.room(here + self._width * cmath.exp(1j * pose.yaw) * _AROUND)
         lane = SEEN[room] & (CLEARANCE[room] > _MID_LANE)
-        if lane.any() and CLEARANCE[road.room(np.array([[here]]))[0, 0]] < _ON_A_LINE:
+        if lane.any() and road.clearance_at(pose.position) < _ON_A_LINE:
             ways = _AROUND[lane]
             bearing = float(np.angle(ways[(np.abs(ways) + 0.3 * np.abs(np.angle(ways))).argmin()]))
             creep = self._width * self._rate / 2 if abs(bearing) < 2 * _FACING_RAD else 0.0

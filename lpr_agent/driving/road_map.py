@@ -37,6 +37,7 @@ class RoadMap:
         cv2.copyTo(seen, seen, self.surfaces)
 
         surfaces = self.surfaces
+        self._assume_road_under(pose.position)
         open_ground: np.ndarray = cv2.inRange(surfaces, 0, Surface.LINE - 1)
         if (surfaces == Surface.STOP_BAR.value).any():
             open_ground |= self._zebra_stripes()
@@ -45,6 +46,16 @@ class RoadMap:
         # Closing takes in the blurred seams between surfaces, which have no label.
         seen = cv2.morphologyEx(cv2.min(surfaces, 1), cv2.MORPH_CLOSE, _square(3))  # type: ignore[call-overload]
         self._room = (clearance & 0xFE) | (seen & open_ground)
+
+    def _assume_road_under(self, place: np.ndarray) -> None:
+        """At the start, the camera has never seen the ground that the robot stands on."""
+        under = self._around(place, 0.35 * CELLS_PER_LANE * self.cell)
+        under[under == Surface.UNKNOWN.value] = Surface.ROAD
+
+    def _around(self, place: np.ndarray, distance: float) -> np.ndarray:
+        column, row = (np.round(place / self.cell).astype(int) - self._corner).tolist()
+        reach = round(distance / self.cell)
+        return self.surfaces[max(0, row - reach) : row + reach + 1, max(0, column - reach) : column + reach + 1]
 
     def _zebra_stripes(self) -> np.ndarray:
         """Stripes merge into a broad patch when their gaps are closed, which no line does."""
@@ -55,10 +66,10 @@ class RoadMap:
 
     def has_room_to_turn(self, place: np.ndarray, swing: float) -> bool:
         """Whether a robot turning on the spot would stay in the lane, and its rear clear of parked cars."""
-        column, row = (np.round(place / self.cell).astype(int) - self._corner).tolist()
-        reach = round(swing / self.cell)
-        around = self.surfaces[max(0, row - reach) : row + reach + 1, max(0, column - reach) : column + reach + 1]
-        return bool(CLEARANCE[self._room[row, column]] > 0.34) and Surface.PARKED_CAR.value not in around
+        return self.clearance_at(place) > 0.34 and Surface.PARKED_CAR.value not in self._around(place, swing)
+
+    def clearance_at(self, place: np.ndarray) -> float:
+        return float(CLEARANCE[self.room(np.array([[complex(*place)]]))[0, 0]])
 
     def room(self, points: np.ndarray) -> np.ndarray:
         """For a 2-D array of points, indices into CLEARANCE and SEEN, or into any table made from them."""
