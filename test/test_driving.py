@@ -78,6 +78,15 @@ def test_odometry_corrects_a_wrong_prediction(scene, seed):
     )
 
 
+@pytest.mark.parametrize("share", [0.0, 0.3, 0.5, 1.0])
+@pytest.mark.parametrize("yaw", [-1.57, -0.6, 0.5])
+def test_odometry_notices_a_base_that_does_not_obey(scene, yaw, share):
+    view, odometry, start = TopView(GroundView(ViewSettings(), 1280, 720)), LineOdometry(), Pose(0, -0.88, yaw)
+    odometry.update(view.surfaces(scene.frame(start)), view.cell, Pose())
+    after = view.surfaces(scene.frame(start.then(Pose(yaw=0.28 * share))))
+    assert odometry.update(after, view.cell, Pose(yaw=0.28)).yaw == pytest.approx(0.28 * share, abs=0.03)
+
+
 @pytest.mark.parametrize("level", [0, 255])
 def test_a_blank_frame_is_a_stop_with_a_reason(level):
     _, drive = first_drive(np.full((720, 1280, 3), level, np.uint8))

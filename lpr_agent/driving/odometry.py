@@ -15,7 +15,9 @@ from lpr_agent.vision.ground import Surface
 
 _NEAR_CELLS = 60  # farther lines are too coarse to track
 _BLUR_CELLS = 1.5
-_MAX_POINTS = 250
+_MIN_POINTS, _MAX_POINTS = 20, 250
+_POOR_FIT = 0.025  # mean squared difference
+_SHARES_OBEYED = np.linspace(0, 0.8, 5)
 _ITERATIONS = 7
 
 
@@ -75,34 +77,54 @@ class LineOdometry:
         previous, self._previous = self._previous, lines
         if previous is None or previous.shape != lines.shape:
             return predicted
-        x, y, yaw = _align(lines, previous, np.array([predicted.x / cell, predicted.y / cell, predicted.yaw]))
-        return Pose(x * cell, y * cell, yaw)
+        alignment = _Alignment(lines, previous)
+        expected = np.array([predicted.x / cell, predicted.y / cell, predicted.yaw])
+        motion = alignment.refine(expected)
+        if _POOR_FIT < (misfit := alignment.misfit(motion)) < math.inf:
+            # The base may not have obeyed: it was not yet listening, or is held.
+            lesser = min((share * expected for share in _SHARES_OBEYED), key=alignment.misfit)
+            if alignment.misfit(lesser := alignment.refine(lesser)) < misfit / 3:
+                motion = lesser
+        return Pose(float(motion[0]) * cell, float(motion[1]) * cell, float(motion[2]))
 
 
-def _align(lines: np.ndarray, previous: np.ndarray, predicted: np.ndarray) -> list[float]:
-    """Gauss-Newton on the difference of the two images, held to the prediction by a prior. Lengths are in cells."""
-    slope_x, slope_y = (cv2.Sobel(lines, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
-    edges = np.flatnonzero(np.abs(slope_x) + np.abs(slope_y) > 0.06)
-    if len(edges) < 20:
-        return predicted.tolist()
-    rows, columns = np.divmod(edges[:: len(edges) // _MAX_POINTS + 1], lines.shape[1])
-    middle = len(lines) // 2
-    points = (columns + 1j * (rows - middle)).astype(np.complex64)
-    values, slope_x, slope_y = lines[rows, columns], slope_x[rows, columns], slope_y[rows, columns]
-    jacobian = np.stack([slope_x, slope_y, points.real * slope_y - points.imag * slope_x], axis=1)
-    slip = 0.03 * math.hypot(*predicted[:2]) + 0.1
-    prior = np.diag(0.03 / np.array([slip, slip + 0.2, 0.03]) ** 2)
-    inverse = cv2.invert(jacobian.T @ jacobian + prior)[1]
-    gain, pull = inverse @ jacobian.T, inverse @ prior
-    x, y, yaw = predicted.tolist()
-    for _ in range(_ITERATIONS):
-        turn = cmath.exp(1j * yaw)
-        there = (points * turn + complex(x, y + middle)).view(np.float32).reshape(1, -1, 2)
-        errors = values - cv2.remap(previous, there, None, cv2.INTER_LINEAR, borderValue=(np.nan,))[0]  # type: ignore[call-overload]
-        errors[np.isnan(errors)] = 0
-        ahead, left, angle = (gain @ errors + pull @ (predicted - (x, y, yaw))).tolist()
-        step = complex(ahead, left) * turn
-        x, y, yaw = x + step.real, y + step.imag, yaw + angle
-        if abs(step) + _NEAR_CELLS * abs(angle) < 0.1:
-            break
-    return [x, y, yaw]
+class _Alignment:
+    """Compares two images of the lines under a motion: ahead and left in cells, then the turn."""
+
+    def __init__(self, lines: np.ndarray, previous: np.ndarray) -> None:
+        slope_x, slope_y = (cv2.Sobel(lines, -1, dx, 1 - dx, scale=1 / 8) for dx in (1, 0))
+        edges = np.flatnonzero(np.abs(slope_x) + np.abs(slope_y) > 0.06)
+        rows, columns = np.divmod(edges[:: len(edges) // _MAX_POINTS + 1], lines.shape[1])
+        self._previous, self._middle, self._values = previous, len(lines) // 2, lines[rows, columns]
+        self._points = points = (columns + 1j * (rows - self._middle)).astype(np.complex64)
+        slope_x, slope_y = slope_x[rows, columns], slope_y[rows, columns]
+        self._jacobian = np.stack([slope_x, slope_y, points.real * slope_y - points.imag * slope_x], axis=1)
+
+    def misfit(self, motion: np.ndarray) -> float:
+        errors = self._errors(*motion.tolist()) if len(self._points) else self._values
+        errors = errors[np.isfinite(errors)]
+        return float(errors @ errors) / len(errors) if len(errors) >= _MIN_POINTS else math.inf
+
+    def refine(self, guess: np.ndarray) -> np.ndarray:
+        """Gauss-Newton, held to the guess by a prior."""
+        if len(self._points) < _MIN_POINTS:
+            return guess
+        slip = 0.03 * math.hypot(*guess[:2]) + 0.1
+        prior = np.diag(0.03 / np.array([slip, slip + 0.2, 0.03]) ** 2)
+        inverse = cv2.invert(self._jacobian.T @ self._jacobian + prior)[1]
+        gain, pull = inverse @ self._jacobian.T, inverse @ prior
+        x, y, yaw = guess.tolist()
+        for _ in range(_ITERATIONS):
+            errors = self._errors(x, y, yaw)
+            errors[np.isnan(errors)] = 0
+            ahead, left, angle = (gain @ errors + pull @ (guess - (x, y, yaw))).tolist()
+            step = complex(ahead, left) * cmath.exp(1j * yaw)
+            x, y, yaw = x + step.real, y + step.imag, yaw + angle
+            if abs(step) + _NEAR_CELLS * abs(angle) < 0.1:
+                break
+        return np.array([x, y, yaw])
+
+    def _errors(self, x: float, y: float, yaw: float) -> np.ndarray:
+        """NaN where the last frame did not show the ground."""
+        there = (self._points * cmath.exp(1j * yaw) + complex(x, y + self._middle)).view(np.float32).reshape(1, -1, 2)
+        return self._values - cv2.remap(self._previous, there, None, cv2.INTER_LINEAR, borderValue=(np.nan,))[0]  # type: ignore[call-overload]

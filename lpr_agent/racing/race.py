@@ -28,7 +28,7 @@ from lpr_agent.racing.recorder import Recorder
 from lpr_agent.racing.setup import gazebo_command
 
 PATIENCE_S = float(os.environ.get("LPR_AGENT_PATIENCE", 60))  # for anything that Gazebo or a node should do at once
-_LOCKSTEP_HZ = 1000  # how fast Gazebo steps when told to; while paused it idles at this rate too
+_LOCKSTEP_HZ = 600  # how fast Gazebo steps when told to; while paused it idles at this rate too
 _MATCHING_S = 0.5  # for the last node to make its topics, and for DDS to match them
 _OPTIONAL = ("agent", "gui")  # processes whose end is no failure of ours
 
