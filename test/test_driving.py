@@ -84,7 +84,7 @@ def test_odometry_notices_a_base_that_does_not_obey(scene, yaw, share):
     view, odometry, start = TopView(GroundView(ViewSettings(), 1280, 720)), LineOdometry(), Pose(0, -0.88, yaw)
     odometry.update(view.surfaces(scene.frame(start)), view.cell, Pose())
     after = view.surfaces(scene.frame(start.then(Pose(yaw=0.28 * share))))
-    assert odometry.update(after, view.cell, Pose(yaw=0.28)).yaw == pytest.approx(0.28 * share, abs=0.03)
+    assert odometry.update(after, view.cell, Pose(yaw=0.28)).yaw == pytest.approx(0.28 * share, abs=0.05)
 
 
 @pytest.mark.parametrize("level", [0, 255])

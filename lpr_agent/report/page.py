@@ -18,6 +18,7 @@ from lpr_agent.report import charts
 from lpr_agent.report.trace import Trace
 
 _WAITING_BELOW = 0.3  # m/s
+_SHORTEST_WAIT_S = 0.1
 _STEERING_TERMS = {"feed_forward": "feed-forward", "proportional": "P", "integral": "I", "derivative": "D"}
 
 
@@ -64,8 +65,9 @@ def waits(trace: Trace) -> list[tuple[str, float, float]]:
     for states in (held, busy):
         changes = [next(group) for _, group in itertools.groupby(states, key=lambda state: state[1])]
         for (start, reason), (end, _) in itertools.pairwise([*changes, *states[-1:]]):
-            if reason and end > max(start, trace.start):
-                spells.append((reason, max(0.0, start - trace.start), end - trace.start))
+            if reason and end > max(start, trace.start) + _SHORTEST_WAIT_S:
+                label = "stale input" if reason.startswith("no fresh") else reason
+                spells.append((label, max(0.0, start - trace.start), end - trace.start))
     return sorted(spells, key=lambda spell: spell[1])
 
 

@@ -15,6 +15,7 @@ from lpr_agent.vision.camera import Camera, CameraSettings
 CELLS_PER_LANE = 22
 _BEARINGS = 256
 _SEAM_PX = 4
+_STRANGE_ROWS = 35
 _SEAM_COLUMNS = np.ones((1, 5), np.uint8)
 _CAR, _DARK = 16, 32
 _SURFACE_OF_BITS = np.array([(bits % _CAR).bit_length() for bits in range(256)], np.uint8)
@@ -49,7 +50,7 @@ class ColourSettings(Settings):
     road: tuple[int, ...] = hsv_range((0, 0, 74, 180, 45, 96), "the road")
     line: tuple[int, ...] = hsv_range((0, 0, 210, 180, 60, 255), "lines and zebra stripes")
     verge: tuple[int, ...] = hsv_range((55, 70, 105, 85, 255, 255), "the ground beside the road")
-    stop_bar: tuple[int, ...] = hsv_range((172, 90, 145, 8, 255, 255), "a crosswalk's stop bar")
+    stop_bar: tuple[int, ...] = hsv_range((170, 50, 100, 8, 255, 255), "a crosswalk's stop bar")
     parked_car: tuple[int, ...] = hsv_range((114, 100, 60, 128, 255, 255), "parked cars")
     dark: tuple[int, ...] = hsv_range((0, 0, 0, 180, 255, 68), "tyres, trunks and other things darker than the road")
 
@@ -116,6 +117,7 @@ class GroundView:
         strange = cv2.compare(bits, 0, cv2.CMP_EQ)  # type: ignore[call-overload]
         # The seam between two surfaces has no label either, but is never both tall and wide.
         strange = cv2.morphologyEx(strange & strange[self._rows_above], cv2.MORPH_OPEN, _SEAM_COLUMNS)
+        strange[_STRANGE_ROWS:] = 0  # farther off, blurred stripes are as wide, so only dark things and cars count
         standing = np.ascontiguousarray((((bits & (_CAR | _DARK)) | strange) & self._in_frame).T).astype(bool)
         standing[:, -1] = True
         clear_rows = standing.argmax(axis=1)
