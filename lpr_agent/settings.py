@@ -68,6 +68,8 @@ class Settings:
         """A copy with the values, given by dotted name, checked and applied."""
         specs = {name: spec for name, spec, _ in self.parameters()}
         for name in values:
+            if any(known.startswith(f"{name}.") for known in specs):
+                raise LprError(f"{name} is a group of parameters, and cannot be {values[name]!r}")
             if name not in specs:
                 raise LprError(f"unknown parameter {name}{suggestion(name, list(specs))}")
         return self._replaced({name: specs[name].check(name, value) for name, value in values.items()}, "")

@@ -82,19 +82,21 @@ class Run:
     steps: list = field(default_factory=list)
 
 
-def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, start=None, time_limit=90.0, watch=None):
+def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, roads=None, time_limit=90.0, watch=None):
     """Drives the agent's own logic round a course. A plate counts as read once it is large in the frame,
     except at the first pass of an `unreadable` bay."""
     known = {
         name.rsplit("/")[-1]: flat(node["ros__parameters"]) for name, node in briefing(course).parameters().items()
     }
+    if roads:
+        known["mission"]["course.roads"] = roads
     driver = Driver(DriverSettings().updated(known["lane_driver"]))
     detector = HazardDetector(HazardSettings().updated(known["hazard_detector"]))
     mission, gate = Mission(MissionSettings().updated(known["mission"])), Gate(GateSettings())
     plates, scene = seeds.plates(course, seed), Scene(course)
     referee = Referee(course, plates, ROBOTS["r1"], time_limit)
     actors = schedules(course, seed, traffic) if traffic else {}
-    pose, speed, turn_rate = (start or course.start).then(Pose(AXLE)), 0.0, 0.0
+    pose, speed, turn_rate = course.start.then(Pose(AXLE)), 0.0, 0.0
     frames, steps, hidden_until = [], [], dict.fromkeys(unreadable or (), math.inf)
     referee.report("team,password,0,")
     for time in np.arange(0, time_limit + 1, PERIOD).tolist():

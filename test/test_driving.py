@@ -7,6 +7,7 @@ import pytest
 import shapely
 from plant import PERIOD, Scene, race
 
+from lpr_agent.arena.briefing import briefing
 from lpr_agent.arena.course_file import load_course
 from lpr_agent.arena.layout import Layout
 from lpr_agent.driving.driver import Driver, DriverSettings
@@ -37,6 +38,17 @@ def first_drive(image, route=AHEAD):
 )
 def test_a_race_is_clean(name, traffic):
     assert race(load_course(name), 2, traffic).result["clean"]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_rough_graph_is_good_enough(classic, seed):
+    rng = np.random.default_rng(seed)
+
+    def roughly(road):
+        first, second, length, *flags = road.split()
+        return " ".join([first, second, f"{float(length) * rng.choice([0.8, 1.2]):.2f}", *flags])
+
+    assert race(classic, seed, roads=[roughly(road) for road in briefing(classic).graph["roads"]]).result["clean"]
 
 
 def test_late_frames_do_not_spoil_it(classic):
@@ -93,12 +105,18 @@ def test_a_blank_frame_is_a_stop_with_a_reason(level):
     assert (drive.command, drive.state) == (Command(), "no road in view")
 
 
+def test_it_does_not_creep_over_ground_that_it_cannot_make_out(scene):
+    image = scene.frame(Pose(1.24, -0.9, NORTH))
+    image[400:] = (200, 150, 30)
+    assert first_drive(image)[1].command.speed == 0
+
+
 def test_without_a_route_it_stands_still(scene, classic):
     assert first_drive(scene.frame(classic.start), Route(0, ()))[1].command == Command()
 
 
 @pytest.mark.parametrize(
-    "start", [Pose(0.3, -1.27, -NORTH), Pose(0.3, -1.42, 0.5)], ids=["facing the verge", "on the verge"]
+    "start", [Pose(0.3, -1.27, -NORTH), Pose(0.3, -1.44, -1.0)], ids=["facing the verge", "on the verge"]
 )
 def test_a_lost_lane_is_found_again(scene, start):
     driver, pose, states = first_drive(scene.frame(start))[0], start, set()

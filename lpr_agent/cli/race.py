@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import importlib
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Path]:
     course, parameters = prepare(options)
+    if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise LprError("--gui needs a display, and DISPLAY is not set; --video needs none")
     racing = _load("racing.race", "a race")
     folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
     race = racing.Race(options, course, parameters, folder)

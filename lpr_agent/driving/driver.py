@@ -16,9 +16,11 @@ from lpr_agent.driving.top_view import TopView
 from lpr_agent.geometry import Polyline, Pose, wrap
 from lpr_agent.motion import BodySettings, Command, LimitSettings
 from lpr_agent.settings import Settings, parameter
-from lpr_agent.vision.ground import GroundView, Surface, ViewSettings
+from lpr_agent.vision.ground import CELLS_PER_LANE, GroundView, Surface, ViewSettings
 
 _MAX_FRAME_GAP_S = 1.0
+_MIN_CELLS = 10
+_STUB_PATIENCE_S = 1.0  # a vehicle may be hiding the road for a moment
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,12 @@ class Driver:
         self._top_view: TopView | None = None
         self._pose, self._stamp, self._period = Pose(), -math.inf, 0.0
         self._search: LaneSearch | None = None
+        self._last_way_on = -math.inf
         self._turn: TurnBack | None = None
 
     def update(self, rgb: np.ndarray, stamp: float, now: float) -> Drive:
-        moved, sees_road = self._perceive(rgb, stamp)
-        if not sees_road:
+        moved, surfaces = self._perceive(rgb, stamp)
+        if _count(surfaces, Surface.ROAD) + _count(surfaces, Surface.VERGE) < _MIN_CELLS:
             return Drive(Command(), "no road in view", self._pose)
         now = max(now, stamp)
         if not self.junctions.turning_back:
@@ -76,14 +79,25 @@ class Driver:
             return Drive(turning, "turning back", self._pose)
         line = self.junctions.legs[0].line if self.junctions.legs else "right"
         path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
-        if path is None:
+        if path is None or not self._leads_on(path, surfaces, now):
+            self._lane.reset()
             return self._look_for_lane()
         self._search = None
         room_to_turn = self.road.has_room_to_turn(self._pose.position, self.settings.body.swing)
         self.junctions.update(self.road, path, path.locate(self._pose.position)[0], moved, room_to_turn)
         return self._follow(path, moved, now)
 
-    def _perceive(self, rgb: np.ndarray, stamp: float) -> tuple[float, bool]:
+    def _leads_on(self, path: Polyline, surfaces: np.ndarray, now: float) -> bool:
+        """The robot never drives on memory alone, nor waits for ever at the end of a stub of road."""
+        middle = len(surfaces) // 2
+        just_ahead = surfaces[max(0, middle - CELLS_PER_LANE) : middle + CELLS_PER_LANE, : 2 * CELLS_PER_LANE]
+        seen = self._lane.seen_length - path.locate(self._pose.position)[0]
+        if seen > self.settings.view.lane_width / 2 or self.commands.speed > 0:
+            self._last_way_on = now
+        stuck = now - self._last_way_on > _STUB_PATIENCE_S
+        return _count(just_ahead, Surface.ROAD) >= _MIN_CELLS and not stuck
+
+    def _perceive(self, rgb: np.ndarray, stamp: float) -> tuple[float, np.ndarray]:
         if self._top_view is None or not self._top_view.view.fits(rgb):
             self._top_view = TopView(GroundView(self.settings.view, rgb.shape[1], rgb.shape[0]))
         surfaces = self._top_view.surfaces(rgb)
@@ -96,7 +110,7 @@ class Driver:
         motion = self._odometry.update(surfaces, self.road.cell, predicted)
         self._pose, self._stamp = self._pose.then(motion), stamp
         self.road.update(surfaces, self._pose)
-        return motion.x, np.count_nonzero(surfaces == Surface.ROAD.value) > 10
+        return motion.x, surfaces
 
     def _follow(self, path: Polyline, moved: float, now: float) -> Drive:
         settings, width = self.settings, self.settings.view.lane_width
@@ -146,3 +160,7 @@ class Driver:
         if self._search and self.junctions.legs and (command := self._search.update(self.road, self._pose)):
             return Drive(command, "searching", self._pose)
         return Drive(Command(), "lane lost", self._pose)
+
+
+def _count(surfaces: np.ndarray, surface: Surface) -> int:
+    return int(np.count_nonzero(surfaces == surface.value))

@@ -64,7 +64,8 @@ class Parameters:
 
     def write(self, path: Path, nodes: list[str]) -> None:
         document = {f"/**/{node}": {_SECTION: self.values(node)} for node in nodes}
-        path.write_text(yaml.dump(document, Dumper=_RosDumper, sort_keys=False, default_flow_style=None, width=120))
+        style: dict[str, Any] = {"sort_keys": False, "default_flow_style": None, "width": 120, "allow_unicode": True}
+        path.write_bytes(yaml.dump(document, Dumper=_RosDumper, encoding="utf-8", **style))
 
 
 class _RosDumper(yaml.SafeDumper):
