@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ COMMANDS = {
     "bench": "run many races and summarise them",
     "world": "check a course and write its Gazebo world",
     "profile": "time the agent's parts",
-    "read": "read the plates in images",
+    "read": "read the plates in photos, video and streams",
     "eval": "measure a reader on a labelled folder",
     "train": "train a network",
 }
@@ -33,6 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that clean-up runs as for Ctrl-C
     try:
         return int(command.run(arguments))
+    except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except (LprError, OSError) as error:
         print(f"lpr-agent: {error}", file=sys.stderr)
         return getattr(error, "exit_status", 1)
