@@ -31,7 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"lpr_agent.cli.{name}")
             command.add_arguments(subparser)
     arguments = parser.parse_args(words)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that clean-up runs as for Ctrl-C
+    for number in (signal.SIGINT, signal.SIGTERM):  # a script's background jobs start with SIGINT ignored
+        signal.signal(number, signal.default_int_handler)
     try:
         return int(command.run(arguments))
     except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
