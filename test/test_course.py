@@ -86,6 +86,9 @@ def bays(**change):
         ({"crosswalks": [{"at": [1.24, -0.62]}]}, "has a car, a tree or a wall in its pedestrian's way"),
         ({"scenery": [{"kind": "tree", "at": [[1.24, 1]]}]}, "the tree at (1.24, 1) stands on the road"),
         ({"truck": ["inner_south", "inner_west", "inner_north", "inner_east"]}, "leaves the lane"),
+        ({"truck": [[-0.4, -1.24], [0.4, -1.24], [0.1, -1.23]]}, "drives on the outer ring"),
+        ({"truck": [[-0.3, -0.62], [0.3, -0.62], [0.1, -0.61]]}, "must drive round a block"),
+        ({"start": {"at": [0, -0.85], "facing": float("nan")}}, "has no heading"),
         ({"start": {"at": [0.3, -0.9], "facing": "south"}}, "the start at (0.3, -0.9)"),
     ],
 )

@@ -3,6 +3,7 @@ import re
 import pytest
 import yaml
 
+from lpr_agent.arena.briefing import briefing
 from lpr_agent.errors import LprError
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.reference import reference
@@ -48,6 +49,7 @@ def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_fro
         ("lane_driver: {ros__parameters: {steering.kp: true}}", "must be a number, not True"),
         ("lane_driver: {ros__parameters: {view.colours.line: [1, 2]}}", "must have 6 values, not 2"),
         ("safety_gate: {ros__parameters: {sources: []}}", "cannot be an empty list"),
+        ("safety_gate: {ros__parameters: {sources: [cross-walk]}}", "cannot be part of a topic"),
         ("mission: {ros__parameters: {team: 'a,b'}}", "cannot hold a comma"),
     ],
 )
@@ -60,6 +62,13 @@ def test_a_races_parameter_file_gives_the_same_parameters_again(settings_from, t
     first = settings_from("mission: {ros__parameters: {team: 'no', password: '1e3'}}", course="large", seed=7)
     first.write(tmp_path / "written.yaml", list(first.settings))
     assert settings_from((tmp_path / "written.yaml").read_text(), course="large", seed=7).settings == first.settings
+
+
+def test_a_races_parameter_file_does_not_carry_its_course_to_another(settings_from, classic, tmp_path):
+    first = settings_from("")
+    first.write(tmp_path / "written.yaml", list(first.settings), implied=briefing(classic).parameters())
+    reused = settings_from((tmp_path / "written.yaml").read_text(), course="large")
+    assert reused.settings == settings_from("", course="large").settings
 
 
 def test_the_reference_page_is_current_and_its_example_works(settings_from):

@@ -44,6 +44,21 @@ def test_axis_steps_take_in_the_range(low, high):
     assert 2 <= len(steps) <= 7
 
 
+def test_a_race_that_never_started_has_no_time():
+    results = [result("idle", 1, 0, 0.0), result("trier", 1, 0, 30.0), result("trier", 2, 0, 0.0)]
+    assert [(summary["agent"], summary["time_s"].get("median")) for summary in summarise(results)] == [
+        ("trier", 30),
+        ("idle", None),
+    ]
+
+
+def test_a_race_does_not_overwrite_the_users_parameter_file(tmp_path):
+    pytest.importorskip("gz.transport")
+    (tmp_path / "params.yaml").write_text("# mine")
+    assert Command("race", "--params", "params.yaml", "--out", ".", cwd=tmp_path).wait().status == 2
+    assert (tmp_path / "params.yaml").read_text() == "# mine"
+
+
 def test_waits_are_the_spells_in_which_the_gate_holds_the_robot():
     states = [
         (1, "", 1.0),

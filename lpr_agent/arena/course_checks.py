@@ -8,7 +8,7 @@ from typing import NoReturn
 import numpy as np
 import shapely
 
-from lpr_agent.arena.briefing import arm_heading, briefing, traffic_direction
+from lpr_agent.arena.briefing import arm_heading, briefing
 from lpr_agent.arena.course import BAY_SIZE, CAR_SIZE, STOP_BAR_DISTANCE, TRUCK_SIZE, Course, nearest_road
 from lpr_agent.arena.layout import Layout, rectangle
 from lpr_agent.driving.mission import Mission, MissionSettings
@@ -167,13 +167,14 @@ def _check_truck(layout: Layout) -> None:
     for crosswalk in course.crosswalks:
         if track.distance(shapely.Point(crosswalk.pose.position)) < course.lane_width:
             _refuse("the truck", crosswalk.pose.position, "would run over a pedestrian")
-    for road in course.roads:
-        if layout.on_ring(road) and traffic_direction(course, road) is not None:
-            _refuse(
-                "the truck",
-                road.centre.at(road.centre.length / 2),
-                "drives on the outer ring, where it cannot be passed",
-            )
+    if track.distance(layout.ring) < course.lane_width:
+        _refuse(
+            "the truck",
+            shapely.shortest_line(track, layout.ring),
+            "drives on the outer ring, where it cannot be passed",
+        )
+    if not track.is_simple or shapely.Polygon(track).buffer(-course.lane_width / 2).is_empty:
+        _refuse("the truck", course.truck[0], "must drive round a block, without doubling back or crossing its track")
 
 
 def _check_start(layout: Layout) -> None:

@@ -56,6 +56,8 @@ def _point(value: list[float]) -> np.ndarray:
 
 
 def _pose(at: list[float], facing: str | float) -> Pose:
+    if isinstance(facing, float) and math.isnan(facing):
+        raise LprError(f"what stands at {at} has no heading")
     x, y = _point(at).tolist()
     return Pose(x, y, math.radians(COMPASS[facing] if isinstance(facing, str) else facing))
 
@@ -64,6 +66,8 @@ def _build(name: str, document: dict[str, Any]) -> Course:
     junctions = {str(key): _point(at) for key, at in document["junctions"].items()}
     roads = [_road(number, places, junctions) for number, places in enumerate(document["roads"], 1)]
     corners, lane_width = document.get("corners", {}), document.get("lane_width", 0.22)
+    if any(math.isnan(size) for size in (lane_width, corners.get("bend", 0), corners.get("junction", 0))):
+        raise LprError("lane_width and the corners' sizes must be numbers")
     return Course(
         name=name,
         size=tuple(_point(document["size"]).tolist()),

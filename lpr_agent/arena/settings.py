@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lpr_agent.arena.referee import TIME_LIMIT_S
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.seeds import MAX_SEED
 from lpr_agent.arena.traffic import PROFILES
@@ -26,7 +27,7 @@ class TrafficSettings(CourseSettings):
 @dataclass(frozen=True)
 class RefereeSettings(CourseSettings):
     robot: str = parameter("r1", "The robot whose outline is judged", choices=tuple(ROBOTS))
-    time_limit: float = parameter(240.0, "The race ends this long after its start, s", 1.0, 100_000.0)
+    time_limit: float = parameter(TIME_LIMIT_S, "The race ends this long after its start, s", 1.0, 100_000.0)
     start_limit: float = parameter(240.0, "The race is void if it has not started by this time, s", 1.0, 1e9)
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from rich.console import Console
 
 from lpr_agent.cli import bench, race_options, tables
-from lpr_agent.errors import LprError
+from lpr_agent.errors import LprError, UsageError
 from lpr_agent.racing.folders import new_folder, write_json
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.setup import prepare
@@ -45,6 +45,7 @@ def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Pa
         raise LprError("--gui needs a display, and DISPLAY is not set; --video needs none")
     racing = _load("racing.race", "a race")
     folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
+    _clear(folder, options)
     race = racing.Race(options, course, parameters, folder)
     if options.video:
         race.guests.append(functools.partial(_load("report.video", "--video").VideoWriter, folder / "video.mp4"))
@@ -55,6 +56,15 @@ def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Pa
     write_report(folder / "report.html", course, result, race.trace)
     write_json(folder / "result.json", result)
     return result, folder
+
+
+def _clear(folder: Path, options: RaceOptions) -> None:
+    """An earlier race's files must not pass for this one's, and the user's own must not be among them."""
+    outputs = [folder / name for name in ("result.json", "report.html", "video.mp4", "race.mcap", "params.yaml")]
+    if options.params and options.params.resolve() == outputs[-1].resolve():
+        raise UsageError(f"the race would overwrite {options.params}: give another --out")
+    for path in outputs:
+        path.unlink(missing_ok=True)
 
 
 def _load(module: str, purpose: str) -> Any:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from lpr_agent.errors import LprError
 from lpr_agent.motion import Command, LimitSettings
 from lpr_agent.settings import Settings, parameter
 
@@ -19,6 +20,11 @@ class GateSettings(Settings):
     timeout: float = parameter(0.3, "An input that has not been renewed for this long stops the robot, s", 0.02, 10.0)
     reaction_time: float = parameter(0.07, "Allowance between a hazard's report and the brakes, s", 0.0, 2.0)
     max_turn_rate: float = parameter(7.0, "Fastest turn, rad/s", 0.1, 20.0)
+
+    def __post_init__(self) -> None:
+        for source in self.sources:
+            if not (source.isascii() and source.isidentifier()):
+                raise LprError(f"parameter sources: {source!r} cannot be part of a topic's name")
 
 
 @dataclass(frozen=True)

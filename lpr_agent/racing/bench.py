@@ -3,6 +3,8 @@
 import dataclasses
 import hashlib
 import json
+import os
+import shlex
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from pathlib import Path
@@ -16,6 +18,7 @@ from lpr_agent.racing.options import OUR_AGENT, RaceOptions
 from lpr_agent.racing.setup import prepare
 from lpr_agent.resources import share_dir
 
+_SHAPES_RESULTS = (".py", ".j2", ".onnx", ".json", ".sdf", ".yaml")
 _PLAN, _SUMMARY, _RESULT = "bench.json", "summary.json", "result.json"
 
 
@@ -24,7 +27,7 @@ class Bench:
         course, _ = prepare(entries[0])
         self._inputs = jobs.Inputs.of(entries[0])
         fingerprint = _fingerprint(entries, self._inputs)
-        self.folder = folder or _default_folder(f"bench-{course.name}-{fingerprint[:8]}")
+        self.folder = folder or _default_folder(f"bench-{course.name}-{seeds[0]}-{seeds[-1]}-{fingerprint[:8]}")
         plan = self.folder / _PLAN
         if plan.is_file() and fingerprint not in plan.read_text():
             raise LprError(f"{self.folder} holds a bench of other options, files or code: give another --out")
@@ -53,7 +56,7 @@ class Bench:
                     folder = waiting.pop(0)
                     running[executor.submit(jobs.run_job, self.races[folder], self._inputs, str(folder))] = folder
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    yield self._store(running.pop(future), future.result())
+                    yield self._store(running.pop(future), _outcome(future))
         finally:
             jobs.cancelled.set()
             for future in running:
@@ -74,15 +77,23 @@ class Bench:
         return json.loads(outcome.files[_RESULT])
 
 
+def _outcome(future: Future) -> jobs.Outcome:
+    """A worker that is lost fails its own race, not the whole bench."""
+    error = future.exception()
+    return future.result() if error is None else jobs.Outcome({}, f"{type(error).__name__}: {error}".splitlines()[0])
+
+
 def _default_folder(name: str) -> Path:
     unfinished = [plan.parent for plan in sorted(RUNS.glob(f"*/{_PLAN}")) if not plan.with_name(_SUMMARY).exists()]
     return next((folder for folder in unfinished if folder.name.startswith(name)), None) or new_folder(name)
 
 
 def _fingerprint(entries: Sequence[RaceOptions], inputs: jobs.Inputs) -> str:
-    """Changes with anything of ours that could change a result, so that old results are never taken for new."""
+    """Changes with our files and any that an agent's command names, so that old results are never taken for new."""
     digest = hashlib.sha256(repr((entries, inputs)).encode())
-    source, models = Path(lpr_agent.__file__).parent, share_dir() / "models"
-    for path in sorted([*source.rglob("*.py"), *source.rglob("*.j2"), *models.rglob("*.onnx"), *models.rglob("*.sdf")]):
+    ours = (Path(lpr_agent.__file__).parent, share_dir() / "models", share_dir() / "config" / "bridge.yaml")
+    paths = [path for root in ours for path in (root, *sorted(root.rglob("*"))) if path.suffix in _SHAPES_RESULTS]
+    words = [word for entry in entries for word in shlex.split(entry.agent or "")]
+    for path in (*paths, *(Path(word) for word in words if os.path.isfile(word))):  # noqa: PTH113
         digest.update(path.read_bytes())
     return digest.hexdigest()

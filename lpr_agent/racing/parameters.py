@@ -62,8 +62,14 @@ class Parameters:
         values = {name: list(value) if isinstance(value, tuple) else value for name, value in listed.items()}
         return {"use_sim_time": self._use_sim_time[node], **values}
 
-    def write(self, path: Path, nodes: list[str]) -> None:
+    def write(self, path: Path, nodes: list[str], implied: Any = None) -> None:
+        """Values that stand the same in the `implied` document are left out."""
         document = {f"/**/{node}": {_SECTION: self.values(node)} for node in nodes}
+        for node, given in _sections(implied or {}, ""):
+            if section := document.get(f"/**/{node}"):
+                section[_SECTION] = {
+                    name: value for name, value in section[_SECTION].items() if given.get(name) != value
+                }
         style: dict[str, Any] = {"sort_keys": False, "default_flow_style": None, "width": 120, "allow_unicode": True}
         path.write_bytes(yaml.dump(document, Dumper=_RosDumper, encoding="utf-8", **style))
 

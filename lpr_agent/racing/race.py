@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from lpr_agent.arena.bridge import Bridge
+from lpr_agent.arena.briefing import briefing
 from lpr_agent.arena.course import Course
 from lpr_agent.arena.traffic import actor_names
 from lpr_agent.arena.world.builder import build_world
@@ -27,7 +28,6 @@ from lpr_agent.racing.processes import Processes
 from lpr_agent.racing.recorder import Recorder
 from lpr_agent.racing.setup import gazebo_command
 
-PATIENCE_S = float(os.environ.get("LPR_AGENT_PATIENCE", 60))  # for anything that Gazebo or a node should do at once
 _LOCKSTEP_HZ = 600  # how fast Gazebo steps when told to; while paused it idles at this rate too
 _MATCHING_S = 0.5  # for the last node to make its topics, and for DDS to match them
 _OPTIONAL = ("agent", "gui")  # processes whose end is no failure of ours
@@ -46,7 +46,7 @@ class Race:
         self.guests: list[Callable[..., Any]] = []  # each makes one more node to run in this process
         self._specs = (*ARENA, *(() if options.agent else agent))
         self._free = options.realtime or options.agent is not None
-        self.domain = claim_domain()
+        self.domain, self._patience = claim_domain(), _patience()
         self._processes = Processes(folder / "logs")
 
     def run(self, show: Callable[[dict[str, Any]], None] = lambda score: None) -> dict[str, Any]:
@@ -59,7 +59,10 @@ class Race:
             self._processes.start("Gazebo", gazebo_command("-s", "--headless-rendering", *rate, world))
             if options.gui:
                 self._processes.start("gui", gazebo_command("-g"))
-            self._parameters.write(self._folder / "params.yaml", [spec.name for spec in self._specs])
+            names, self._params_file = [spec.name for spec in self._specs], Path(scratch) / "params.yaml"
+            self._parameters.write(self._params_file, names)
+            # Without the course's graph, so that this copy can be given to a race on another course.
+            self._parameters.write(self._folder / "params.yaml", names, implied=briefing(self._course).parameters())
             with LocalNodes([*self._ros_arguments(), "--disable-stdout-logs"]) as nodes:
                 score, sim_s, racing_s = self._drive(nodes, show)
         self.trace.start = score.pop("started_at") or 0.0
@@ -78,7 +81,7 @@ class Race:
         }
 
     def _ros_arguments(self) -> list[str]:
-        return ["--ros-args", "--params-file", str(self._folder / "params.yaml"), *remapping_arguments()]
+        return ["--ros-args", "--params-file", str(self._params_file), *remapping_arguments()]
 
     def _drive(self, nodes: LocalNodes, show: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], float, float]:
         for spec in self._specs:
@@ -121,7 +124,7 @@ class Race:
         bridge.run()
 
         def advance() -> None:
-            frames, deadline = recorder.frames, time.monotonic() + PATIENCE_S
+            frames, deadline = recorder.frames, time.monotonic() + self._patience
             while recorder.frames == frames:
                 nodes.executor.spin_once(timeout_sec=0.1)
                 self._check(deadline)
@@ -130,16 +133,16 @@ class Race:
 
     def _wait_for_nodes(self, bridge: Bridge) -> None:
         """The world stays paused until the nodes are up, so that a slow start costs no race time."""
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + self._patience
         while missing := {spec.name for spec in self._specs} - set(bridge.get_node_names()):
             if time.monotonic() > deadline:
-                raise LprError(f"{', '.join(sorted(missing))} did not start within {PATIENCE_S:g} s")
+                raise LprError(f"{', '.join(sorted(missing))} did not start within {self._patience:g} s")
             self._check()
             time.sleep(0.05)
         time.sleep(_MATCHING_S)
 
     def _wait_for_gazebo(self, condition: Callable[[], bool], news: threading.Event) -> None:
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + self._patience
         while not condition():
             if not news.wait(0.1) or time.monotonic() > deadline:
                 self._check(deadline)
@@ -150,4 +153,13 @@ class Race:
             if name not in _OPTIONAL:
                 raise self._processes.failure(name)
         if deadline and time.monotonic() > deadline:
-            raise self._processes.failure("Gazebo", f"gave no camera frame for {PATIENCE_S:g} s")
+            raise self._processes.failure("Gazebo", f"gave no camera frame for {self._patience:g} s")
+
+
+def _patience() -> float:
+    """Seconds to wait for anything that Gazebo or a node should do at once."""
+    text = os.environ.get("LPR_AGENT_PATIENCE", "60")
+    try:
+        return float(text)
+    except ValueError:
+        raise LprError(f"LPR_AGENT_PATIENCE must be a number of seconds, not {text!r}") from None

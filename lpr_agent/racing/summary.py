@@ -28,14 +28,14 @@ def _summary(agent: str, results: list[dict[str, Any]]) -> dict[str, Any]:
     ran = [result for result in results if "error" not in result]
     clean = sum(result["clean"] for result in ran)
     spread = {"min": 0, "p25": 25, "median": 50, "p75": 75, "max": 100}
-    times = [result["time_s"] for result in ran]
+    times = [result["time_s"] for result in ran if result["time_s"]]  # one that never started has no time
     return {
         "agent": agent,
         "races": len(results),
         "clean": clean,
         "clean_interval": [round(bound, 3) for bound in wilson_interval(clean, len(results))],
         "mean_score": round(sum(result["score"] for result in ran) / len(results), 2),
-        "time_s": {name: round(float(np.percentile(times, share)), 2) for name, share in spread.items() if ran},
+        "time_s": {name: round(float(np.percentile(times, share)), 2) for name, share in spread.items() if times},
         "real_time_factor": min((result["real_time_factor"] for result in ran), default=None),
         "faults": dict(Counter(fault["kind"] for result in ran for fault in result["faults"])),
         "bad_seeds": sorted(result["seed"] for result in results if not result.get("clean")),
