@@ -90,14 +90,19 @@ class Polyline:
 
     def project(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each point, the distance along to the nearest place, and the signed distance from it (left is +)."""
-        local = (as_complex(points)[:, None] - self._vertices[:-1]) * self._unrotate
-        along = np.minimum(np.maximum(local.real, 0.0), self._lengths)
-        gaps = np.abs(local - along)
+        local, along, gaps = self._against_segments(as_complex(points)[:, None])
         nearest = gaps.argmin(axis=1)
         best = (np.arange(len(points)), nearest)
         return self.distances[nearest] + along[best], np.copysign(gaps[best], local.imag[best])
 
     def locate(self, point: np.ndarray) -> tuple[float, float]:
         """`project` for one point."""
-        along, offset = self.project(point[None])
-        return float(along[0]), float(offset[0])
+        local, along, gaps = self._against_segments(complex(*point.tolist()))
+        nearest = gaps.argmin()
+        return float(self.distances[nearest] + along[nearest]), math.copysign(gaps[nearest], local[nearest].imag)
+
+    def _against_segments(self, points: np.ndarray | complex) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """In each segment's frame: the points, how far along the nearest place is, and the gap to it."""
+        local = (points - self._vertices[:-1]) * self._unrotate
+        along = np.minimum(np.maximum(local.real, 0.0), self._lengths)
+        return local, along, np.abs(local - along)

@@ -1,5 +1,7 @@
 """A short memory of the ground around the robot, since a camera cannot see the lines beside the wheels."""
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -12,6 +14,7 @@ CLEARANCE = (np.arange(256) & 0xFE) / _STEPS_PER_CELL / CELLS_PER_LANE  # to the
 SEEN = (np.arange(256) & 1).astype(bool)  # whether road was seen there
 
 
+@cache
 def _square(cells: int) -> np.ndarray:
     return np.ones((cells, cells), np.uint8)
 
@@ -30,8 +33,7 @@ class RoadMap:
     def update(self, top_view: np.ndarray, pose: Pose) -> None:
         size = (self._side, self._side)
         corner = np.round(pose.to_world(np.array([self._lead, 0.0])) / self.cell).astype(int) - self._side // 2
-        scroll = np.column_stack([np.eye(2), self._corner - corner])
-        self.surfaces, self._corner = cv2.warpAffine(self.surfaces, scroll, size, flags=cv2.INTER_NEAREST), corner
+        self._scroll(corner)
         origin = pose.to_world(np.array([0.0, -(len(top_view) // 2) * self.cell])) / self.cell - corner
         seen = cv2.warpAffine(top_view, np.column_stack([pose.rotation, origin]), size, flags=cv2.INTER_NEAREST)
         cv2.copyTo(seen, seen, self.surfaces)
@@ -46,6 +48,12 @@ class RoadMap:
         # Closing takes in the blurred seams between surfaces, which have no label.
         seen = cv2.morphologyEx(cv2.min(surfaces, 1), cv2.MORPH_CLOSE, _square(3))  # type: ignore[call-overload]
         self._room = (clearance & 0xFE) | (seen & open_ground)
+
+    def _scroll(self, corner: np.ndarray) -> None:
+        side, (x, y) = self._side, np.clip(corner - self._corner, -self._side, self._side).tolist()
+        kept = self.surfaces[max(y, 0) : side + min(y, 0), max(x, 0) : side + min(x, 0)]
+        self.surfaces, self._corner = np.zeros_like(self.surfaces), corner
+        self.surfaces[max(-y, 0) : side - max(y, 0), max(-x, 0) : side - max(x, 0)] = kept
 
     def _assume_road_under(self, place: np.ndarray) -> None:
         """At the start, the camera has never seen the ground that the robot stands on."""

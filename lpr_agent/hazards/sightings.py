@@ -79,7 +79,10 @@ def _in_band(
     band = (
         cv2.resize(band, (rgb.shape[1] // stride, len(band)), interpolation=cv2.INTER_NEAREST) if stride > 1 else band
     )
-    trousers = cv2.dilate(mask(cv2.cvtColor(band, cv2.COLOR_RGB2HSV), settings.trousers), np.ones((3, 3), np.uint8))
+    trousers = mask(cv2.cvtColor(band, cv2.COLOR_RGB2HSV), settings.trousers)
+    if cv2.countNonZero(trousers) == 0:
+        return []
+    trousers = cv2.dilate(trousers, np.ones((3, 3), np.uint8))
     boxes = map(cv2.boundingRect, cv2.findContours(trousers, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
     # Less the dilation. A blob that reaches the band's bottom belongs to a nearer band.
     whole = [(x + 1, y + 1, w - 2, h - 2) for x, y, w, h in boxes if h >= 5 and y + h < len(band)]

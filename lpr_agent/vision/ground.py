@@ -15,7 +15,7 @@ from lpr_agent.vision.camera import Camera, CameraSettings
 CELLS_PER_LANE = 22
 _BEARINGS = 256
 _SEAM_PX = 4
-_STRANGE_ROWS = 35
+_STRANGE_ROWS = 35  # farther off, blurred stripes look as solid, so only dark things and cars count
 _SEAM_COLUMNS = np.ones((1, 5), np.uint8)
 _CAR, _DARK = 16, 32
 _SURFACE_OF_BITS = np.array([(bits % _CAR).bit_length() for bits in range(256)], np.uint8)
@@ -27,6 +27,8 @@ def hsv_range(default: tuple[int, ...], what: str) -> tuple[int, ...]:
 
 
 def mask(hsv: np.ndarray, limits: tuple[int, ...]) -> np.ndarray:
+    if limits[0] <= limits[3]:
+        return cv2.inRange(hsv, limits[:3], limits[3:])
     return _look_up(hsv, _channel_tables(limits))
 
 
@@ -98,27 +100,29 @@ class GroundView:
         self.y = (self.x[:, None] - settings.camera.ahead) * np.linspace(self._spread, -self._spread, _BEARINGS)
         columns, rows = self.camera.pixels(np.broadcast_to(self.x[:, None], self.y.shape), self.y)
         self._in_frame = np.uint8(255) * ((columns > -1) & (columns < width) & (rows > -1) & (rows < height))
-        self._pixels = (rows.round().clip(0, height - 1) * width + columns.round().clip(0, width - 1)).astype(np.intp)
+        self._pixels = np.dstack([columns.clip(0, width - 1), rows.clip(0, height - 1)]).round().astype(np.int16)
         colours = settings.colours
         ranges = (colours.road, colours.stop_bar, colours.line, colours.verge, colours.parked_car, colours.dark)
         self._masks = np.bitwise_or.reduce([_channel_tables(limits) << bit for bit, limits in enumerate(ranges)])
         self._rows = np.arange(len(self.x), dtype=np.int16)[:, None]
         heights = -rows[:, _BEARINGS // 2]
-        self._rows_above = np.minimum(np.searchsorted(heights, heights + _SEAM_PX), len(self.x) - 1)
+        self._rows_above = np.minimum(np.searchsorted(heights, heights + _SEAM_PX), len(self.x) - 1)[:_STRANGE_ROWS]
 
     def fits(self, rgb: np.ndarray) -> bool:
         return self.camera.size == (rgb.shape[1], rgb.shape[0])
 
     def fan(self, rgb: np.ndarray) -> Fan:
-        hsv = cv2.cvtColor(rgb.reshape(-1, 3).take(self._pixels, axis=0), cv2.COLOR_RGB2HSV)
+        samples = cv2.remap(rgb, self._pixels, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+        hsv = cv2.cvtColor(samples, cv2.COLOR_RGB2HSV)
         # Each mask is one bit of a table for each channel, so three look-ups make them all.
         bits = _look_up(hsv, self._masks)
         surfaces: np.ndarray = cv2.LUT(bits, _SURFACE_OF_BITS)
-        strange = cv2.compare(bits, 0, cv2.CMP_EQ)  # type: ignore[call-overload]
-        # The seam between two surfaces has no label either, but is never both tall and wide.
-        strange = cv2.morphologyEx(strange & strange[self._rows_above], cv2.MORPH_OPEN, _SEAM_COLUMNS)
-        strange[_STRANGE_ROWS:] = 0  # farther off, blurred stripes are as wide, so only dark things and cars count
-        standing = np.ascontiguousarray((((bits & (_CAR | _DARK)) | strange) & self._in_frame).T).astype(bool)
+        # Something of no known colour stands there too. The seam between two surfaces is never both tall and wide.
+        near = len(self._rows_above)
+        strange = ((bits[:near] | bits[self._rows_above]) == 0).view(np.uint8)
+        standing: np.ndarray = bits & (_CAR | _DARK)
+        standing[:near] |= cv2.morphologyEx(strange, cv2.MORPH_OPEN, _SEAM_COLUMNS)
+        standing = cv2.transpose(standing & self._in_frame) > 0
         standing[:, -1] = True
         clear_rows = standing.argmax(axis=1)
         columns = np.arange(_BEARINGS)
