@@ -38,6 +38,12 @@ def test_a_clear_view_needs_less_certainty_than_a_soft_one():
     assert announced(PlateVoter(), *[read("AB12", 0.8, 0.55)] * 2) == []
 
 
+def test_a_poor_read_that_looks_sharp_does_not_block_a_plain_view():
+    oblique = read("YA42", 0.9999, 0.57, rival="X")
+    oblique = dataclasses.replace(oblique, text_confidence=0.3, probabilities=0.3 * oblique.probabilities)
+    assert announced(PlateVoter(), oblique, read("VA42", 0.99, 0.48)) == [(1, "VA42")]
+
+
 def test_blurry_views_settle_nothing_however_sure():
     assert announced(PlateVoter(), *(read("AB12", 0.9999, sharpness) for sharpness in (0.3, 0.34, 0.38))) == []
 

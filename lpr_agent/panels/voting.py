@@ -25,6 +25,7 @@ class VotingSettings(Settings):
     min_text_confidence: float = parameter(0.1, "Reads whose text is less certain than this are dropped", 0, 1)
     min_bay_confidence: float = parameter(0.95, "Reads whose bay is less certain than this are dropped", 0.5, 1)
     lone_bay_confidence: float = parameter(0.99, "A clear view this sure of its bay needs no other", 0.5, 1)
+    lone_text_confidence: float = parameter(0.98, "A clear view this sure of its text outweighs all before it", 0.5, 1)
     same_view: float = parameter(0.04, "Reads whose sharpness differs by less than this share are one view", 0.005, 1)
 
 
@@ -94,6 +95,8 @@ class PlateVoter:
         self._recent_bays.append(read.bay)
         if read.text_confidence < self.settings.min_text_confidence or self._belongs_elsewhere(read.bay, read):
             return None
+        if read.bay not in self.verdicts and self._beyond_doubt(read):
+            self._ballots.pop(read.bay, None)  # earlier misreads must not keep a plain view from ever settling it
         ballot = self._ballots.setdefault(read.bay, _Ballot())
         ballot.add(read, self.settings.same_view)
         verdict = Verdict(read.bay, *best_text(ballot.pooled()))
@@ -116,6 +119,9 @@ class PlateVoter:
     def _bay_beyond_doubt(self, read: PanelRead) -> bool:
         settings = self.settings
         return read.sharpness >= settings.clear_sharpness and read.bay_confidence >= settings.lone_bay_confidence
+
+    def _beyond_doubt(self, read: PanelRead) -> bool:
+        return self._bay_beyond_doubt(read) and read.text_confidence >= self.settings.lone_text_confidence
 
     def _belongs_elsewhere(self, bay: int, read: PanelRead) -> bool:
         """Whether this is another bay's plate. A misread bay is likelier than twins, unless beyond doubt."""
