@@ -12,6 +12,7 @@ REMAPPINGS = {
     "cmd_vel": "/R1/cmd_vel",
     "license_plate": "/license_plate",
 }
+START, STOP = 0, -1  # the locations in a report that work the competition's timer
 
 
 def remapping_arguments() -> list[str]:

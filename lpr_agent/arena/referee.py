@@ -10,10 +10,10 @@ from lpr_agent.arena.lap import LapJudge
 from lpr_agent.arena.layout import Layout
 from lpr_agent.arena.robot import Outline
 from lpr_agent.geometry import Pose, wrap
+from lpr_agent.graph import START, STOP
 
 TIME_LIMIT_S = 240.0
 LAP_POINTS = 5
-START, STOP = 0, -1
 _MOVED_M, _MOVED_RAD = 0.001, 0.01
 _CHECK_EVERY_S = 0.017  # poses come once a frame, and a pedestrian can graze the robot in less
 _SAME_CONTACT_S = 0.5  # a bounce is not a second collision

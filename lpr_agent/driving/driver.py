@@ -79,19 +79,20 @@ class Driver:
             return Drive(turning, "turning back", self._pose)
         line = self.junctions.legs[0].line if self.junctions.legs else "right"
         path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
-        if path is None or not self._leads_on(path, surfaces, now):
+        here = path.locate(self._pose.position)[0] if path else 0.0
+        if path is None or not self._leads_on(here, surfaces, now):
             self._lane.reset()
             return self._look_for_lane()
         self._search = None
         room_to_turn = self.road.has_room_to_turn(self._pose.position, self.settings.body.swing)
-        self.junctions.update(self.road, path, path.locate(self._pose.position)[0], moved, room_to_turn)
+        self.junctions.update(self.road, path, here, moved, room_to_turn)
         return self._follow(path, moved, now)
 
-    def _leads_on(self, path: Polyline, surfaces: np.ndarray, now: float) -> bool:
+    def _leads_on(self, here: float, surfaces: np.ndarray, now: float) -> bool:
         """The robot never drives on memory alone, nor waits for ever at the end of a stub of road."""
         middle = len(surfaces) // 2
         just_ahead = surfaces[max(0, middle - CELLS_PER_LANE) : middle + CELLS_PER_LANE, : 2 * CELLS_PER_LANE]
-        seen = self._lane.seen_length - path.locate(self._pose.position)[0]
+        seen = self._lane.seen_length - here
         if seen > self.settings.view.lane_width / 2 or self.commands.speed > 0:
             self._last_way_on = now
         stuck = now - self._last_way_on > _STUB_PATIENCE_S

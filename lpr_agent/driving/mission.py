@@ -51,11 +51,8 @@ class Mission:
         self._skipped = (graph.start_distance, math.radians(graph.start_heading - graph.start.degrees))
         self._visits = dict.fromkeys(graph.bays, 0)
         self._plan = functools.lru_cache(8)(functools.partial(plan, graph))
-        self._traffic_first, self._held_since, self._turns_back_left = (
-            settings.traffic_first,
-            math.inf,
-            settings.turns_back,
-        )
+        self._traffic_first, self._turns_back_left = settings.traffic_first, settings.turns_back
+        self._held_since = math.inf
         self._way_back: tuple[float, float] | None = None  # its length and bend, once turning back is decided
         self._plan(self._standing, True)  # refuses a course that cannot be done
         if not graph.ways[graph.start].with_traffic:

@@ -10,10 +10,9 @@ from std_msgs.msg import String
 from lpr_agent.driving.junctions import Progress
 from lpr_agent.driving.legs import Route
 from lpr_agent.driving.mission import Mission, MissionSettings
+from lpr_agent.graph import START, STOP
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import LATCHED, SettingsNode, spin
-
-_START, _STOP = 0, -1
 
 
 class MissionNode(SettingsNode[MissionSettings]):
@@ -44,7 +43,7 @@ class MissionNode(SettingsNode[MissionSettings]):
         route = self._mission.route()
         if route != self._route:
             if not route.legs and (self._route is None or self._route.legs):
-                self._outbox.append((_STOP, ""))
+                self._outbox.append((STOP, ""))
             self._route = route
             self._routes.publish(messages.to_json(dataclasses.asdict(route)))
         if self._outbox:  # one a frame, since a scorer's queue may hold no more
@@ -60,7 +59,7 @@ class MissionNode(SettingsNode[MissionSettings]):
             waiting_for = "a plate reader" if scorer else f"a scorer on {self._reports.topic_name}"
             self.get_logger().info(f"waiting for {waiting_for}", throttle_duration_sec=10.0)
             return False
-        self._outbox.appendleft((_START, ""))
+        self._outbox.appendleft((START, ""))
         return True
 
 

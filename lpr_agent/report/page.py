@@ -13,6 +13,7 @@ import shapely
 
 from lpr_agent.arena.course import Course
 from lpr_agent.arena.layout import Layout
+from lpr_agent.encoding import encode
 from lpr_agent.racing.folders import write_whole
 from lpr_agent.report import charts
 from lpr_agent.report.trace import Trace
@@ -118,5 +119,4 @@ def _place(poses: np.ndarray, time: float) -> list[float]:
 def _data_uri(rgb: np.ndarray | None) -> str | None:
     if rgb is None:
         return None
-    png = cv2.imencode(".png", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))[1]
-    return "data:image/png;base64," + base64.b64encode(png.data).decode()
+    return "data:image/png;base64," + base64.b64encode(encode(rgb, ".png")).decode()

@@ -19,6 +19,7 @@ from sensor_msgs.msg import CompressedImage, Range
 from std_msgs.msg import Header, String
 from visualization_msgs.msg import MarkerArray
 
+from lpr_agent.encoding import encode
 from lpr_agent.nodes.base import SettingsNode
 from lpr_agent.nodes.images import subscribe_to_images
 from lpr_agent.settings import Settings
@@ -70,10 +71,8 @@ class BagWriter(SettingsNode[Settings]):
         self._time = clock.clock.sec * 10**9 + clock.clock.nanosec
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
-        jpeg = cv2.imencode(".jpg", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), (cv2.IMWRITE_JPEG_QUALITY, 90))[1]
-        message = CompressedImage(
-            header=header, format="rgb8; jpeg compressed bgr8", data=array.array("B", jpeg.tobytes())
-        )
+        jpeg = encode(rgb, ".jpg", cv2.IMWRITE_JPEG_QUALITY, 90)
+        message = CompressedImage(header=header, format="rgb8; jpeg compressed bgr8", data=array.array("B", jpeg))
         self._write(self._frames, serialize_message(message))
 
     def _write(self, channel: int, data: bytes) -> None:

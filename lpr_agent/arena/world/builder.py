@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import jinja2
 import numpy as np
 
@@ -16,6 +15,7 @@ from lpr_agent.arena.timing import PHYSICS_STEP_MS
 from lpr_agent.arena.traffic import TRUCK, schedules
 from lpr_agent.arena.world import figures, surfaces
 from lpr_agent.arena.world.mesh import AMBIENT, SUN, Mesh, join
+from lpr_agent.encoding import encode
 from lpr_agent.geometry import Pose
 
 WORLD_NAME = "course"
@@ -85,7 +85,7 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Pat
 
 def _write_mesh(mesh: Mesh, stem: Path) -> None:
     stem.with_suffix(".obj").write_text(mesh.obj())
-    stem.with_suffix(".png").write_bytes(cv2.imencode(".png", cv2.cvtColor(mesh.texture, cv2.COLOR_RGB2BGR))[1].data)
+    stem.with_suffix(".png").write_bytes(encode(mesh.texture, ".png"))
 
 
 def _obstacles(course: Course) -> list[Body]:
