@@ -27,6 +27,7 @@ dependencies:
       - distributed==2026.11.0
       - jinja2==3.1.6
       - jsonschema==4.26.0
+      - matplotlib==3.11.2
       - mcap==1.6.0
       - numpy==2.2.6
       - onnxruntime==1.32.0
@@ -34,6 +35,10 @@ dependencies:
       - pillow==13.0.0
       - pyyaml==6.0.5
       - rich==15.0.0
+      - rosbags==0.11.9
+      - scikit-image==0.26.0
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
       - shapely==2.2.0
       # Training
       - keras==3.16.0

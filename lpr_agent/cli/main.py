@@ -18,6 +18,8 @@ COMMANDS = {
     "read": "read the plates in photos, video and streams",
     "eval": "measure a reader on a labelled folder",
     "train": "train a network",
+    "study": "measure what night and rain images in training do for plate detectors",
+    "vehicle": "tell the type of the vehicles in photos",
 }
 
 
