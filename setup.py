@@ -16,6 +16,7 @@ NODES = [
     "referee",
     "safety_gate",
     "traffic",
+    "watchdog",
 ]
 # pip builds in isolation and so asks for the wheel. colcon sees Ubuntu's python3-opencv, which has no such metadata.
 OPENCV = [] if find_spec("cv2") else ["opencv-python-headless<5"]

@@ -14,6 +14,11 @@
   ros_type_name: geometry_msgs/msg/Twist
   gz_type_name: gz.msgs.Twist
   direction: ROS_TO_GZ
+- ros_topic_name: /turtle/cmd_vel
+  gz_topic_name: /turtle/cmd_vel
+  ros_type_name: geometry_msgs/msg/TwistStamped
+  gz_type_name: gz.msgs.Twist
+  direction: ROS_TO_GZ
 
 # Ground truth and traffic, for the arena's nodes only.
 - ros_topic_name: /arena/robot/odometry

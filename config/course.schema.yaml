@@ -1,9 +1,12 @@
 # JSON Schema of a course file. docs/courses.md explains each key.
 type: object
 additionalProperties: false
-required: [size, junctions, roads, start, bays]
+required: [size, start, bays]
+if: {not: {required: [loop]}}
+then: {required: [junctions, roads]}
 properties:
   size: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: 1, maximum: 12}}
+  surface: {enum: [asphalt, tape]}
   lane_width: {type: number, minimum: 0.2, maximum: 0.4}
   corners:
     type: object
@@ -23,6 +26,7 @@ properties:
     minItems: 1
     maxItems: 80
     items: {type: array, minItems: 2, maxItems: 100, items: {$ref: "#/$defs/place"}}
+  loop: {type: array, minItems: 3, maxItems: 100, items: {$ref: "#/$defs/point"}}
   start:
     type: object
     additionalProperties: false

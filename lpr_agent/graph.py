@@ -6,17 +6,20 @@ from typing import Any
 
 from lpr_agent.settings import Settings
 
-# The nodes' own names are relative. These are the competition's.
-REMAPPINGS = {
-    "image_raw": "/R1/pi_camera/image_raw",
-    "cmd_vel": "/R1/cmd_vel",
-    "license_plate": "/license_plate",
-}
 START, STOP = 0, -1  # the locations in a report that work the competition's timer
+# The nodes' own names are relative. These are each simulated robot's, and the first are the competition's.
+_REMAPPINGS = {
+    "r1": {"image_raw": "/R1/pi_camera/image_raw", "cmd_vel": "/R1/cmd_vel"},
+    "turtle": {"image_raw": "/turtle/camera/image_raw", "cmd_vel": "/turtle/cmd_vel"},
+}
 
 
-def remapping_arguments() -> list[str]:
-    return [word for name, target in REMAPPINGS.items() for word in ("-r", f"{name}:={target}")]
+def remappings(robot: str = "r1") -> dict[str, str]:
+    return {**_REMAPPINGS[robot], "license_plate": "/license_plate"}
+
+
+def remapping_arguments(robot: str = "r1") -> list[str]:
+    return [word for name, target in remappings(robot).items() for word in ("-r", f"{name}:={target}")]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class NodeSpec:
     node_class: str
     settings_class: str
     reads_clock: bool = False  # the others go by stamps, and are spared the cost of /clock
+    restarts: bool = True  # after it is killed
 
     @property
     def module(self) -> str:
@@ -42,16 +46,18 @@ class NodeSpec:
 
 # Lockstep serves the nodes in this order.
 ARENA = (
-    NodeSpec("referee", "RefereeNode", "arena.settings.RefereeSettings"),
-    NodeSpec("traffic", "Traffic", "arena.settings.TrafficSettings"),
+    NodeSpec("referee", "RefereeNode", "arena.settings.RefereeSettings", restarts=False),
+    NodeSpec("traffic", "Traffic", "arena.settings.TrafficSettings", restarts=False),
     NodeSpec("camera_effects", "CameraEffectsNode", "arena.settings.EffectsSettings", reads_clock=True),
 )
 AGENT = (
-    NodeSpec("lane_driver", "LaneDriver", "driving.driver.DriverSettings", reads_clock=True),
-    NodeSpec("hazard_detector", "HazardDetectorNode", "hazards.detector.HazardSettings", reads_clock=True),
-    NodeSpec("safety_gate", "SafetyGate", "hazards.gate.GateSettings", reads_clock=True),
-    NodeSpec("plate_extractor", "PlateExtractor", "panels.ExtractionSettings"),
-    NodeSpec("plate_reader", "PlateReader", "node_settings.PlateReaderSettings"),
-    NodeSpec("mission", "MissionNode", "driving.mission.MissionSettings"),
-    NodeSpec("alpr_detector", "AlprDetector", "alpr.settings.ObserverSettings"),
+    NodeSpec("lane_driver", "LaneDriver", "node_settings.moving.LaneDriverSettings", reads_clock=True),
+    NodeSpec("hazard_detector", "HazardDetectorNode", "node_settings.moving.HazardDetectorSettings", reads_clock=True),
+    # A new gate would have forgotten an emergency stop, so the watchdog holds the robot instead.
+    NodeSpec("safety_gate", "SafetyGate", "node_settings.moving.SafetyGateSettings", reads_clock=True, restarts=False),
+    NodeSpec("watchdog", "Watchdog", "node_settings.moving.WatchdogSettings", reads_clock=True),
+    NodeSpec("plate_extractor", "PlateExtractor", "node_settings.reading.PlateExtractorSettings"),
+    NodeSpec("plate_reader", "PlateReader", "node_settings.reading.PlateReaderSettings"),
+    NodeSpec("mission", "MissionNode", "driving.mission.MissionSettings", restarts=False),
+    NodeSpec("alpr_detector", "AlprDetector", "node_settings.reading.AlprDetectorSettings"),
 )

@@ -1,7 +1,9 @@
 """Image files in, upright 8-bit RGB arrays out."""
 
+import os
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -16,10 +18,14 @@ SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff"
 
 def load_image(path: Path) -> np.ndarray:
     """The picture as a viewer shows it. The error's text leaves the file's name to the caller."""
+    if os.path.isfile(path) and not path.stat().st_size:  # noqa: PTH113 - Path.is_file raises for some names
+        raise LprError("not an image: the file is empty")
+    return decode_image(path)
+
+
+def decode_image(source: Path | BinaryIO) -> np.ndarray:
     try:
-        if path.stat().st_size == 0 and path.is_file():
-            raise LprError("not an image: the file is empty")
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:
             check_size(image.width, image.height)
             return _as_rgb(ImageOps.exif_transpose(image) or image)
     except Image.DecompressionBombError:

@@ -8,6 +8,8 @@ from lpr_agent.settings import Settings, parameter
 
 @dataclass(frozen=True)
 class LimitSettings(Settings):
+    LIVE = True
+
     max_speed: float = parameter(1.6, "Top speed, m/s", 0.01, 10.0)
     acceleration: float = parameter(4.5, "Hardest acceleration, m/s²", 0.05, 20.0)
     braking: float = parameter(

@@ -3,8 +3,8 @@
 import dataclasses
 import difflib
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Self
 
 from lpr_agent.errors import LprError
 
@@ -17,6 +17,8 @@ class Parameter:
     high: float | None = None
     choices: Sequence[str] = ()
     fixed_length: bool = True
+    fault: Callable[[Any], str | None] | None = None  # says what is wrong with a whole list
+    live: bool = False  # whether it may change while a node runs
 
     def check(self, name: str, value: Any) -> Any:
         """The value in the default's type, or an error that says what is wrong with it."""
@@ -29,7 +31,10 @@ class Parameter:
         if self.fixed_length and self.default and len(value) != len(self.default):
             raise LprError(f"parameter {name} must have {len(self.default)} values, not {len(value)}")
         kind = type(self.default[0]) if self.default else str
-        return tuple(self._check_scalar(name, item, kind) for item in value)
+        items = tuple(self._check_scalar(name, item, kind) for item in value)
+        if self.fault and (fault := self.fault(items)):
+            raise LprError(f"parameter {name} cannot be {list(items)}: {fault}")
+        return items
 
     def _check_scalar(self, name: str, value: Any, kind: Any) -> Any:
         if kind is float and type(value) is int:
@@ -55,6 +60,8 @@ def parameter(default: Any, description: str, low: float | None = None, high: fl
 class Settings:
     """A frozen dataclass of `parameter` fields, and of other Settings, whose names become dotted prefixes."""
 
+    LIVE: ClassVar[bool] = False  # whether its own fields may change while a node runs
+
     def parameters(self, prefix: str = "") -> Iterator[tuple[str, Parameter, Any]]:
         """Each parameter's dotted name, declaration and value."""
         for field in dataclasses.fields(self):
@@ -62,7 +69,11 @@ class Settings:
             if isinstance(value, Settings):
                 yield from value.parameters(f"{prefix}{field.name}.")
             else:
-                yield prefix + field.name, field.metadata["spec"], value
+                yield prefix + field.name, dataclasses.replace(field.metadata["spec"], live=self._is_live(field.name)), value
+
+    def _is_live(self, name: str) -> bool:
+        """The class that declares a field has the say."""
+        return next(vars(kind).get("LIVE", False) for kind in type(self).__mro__ if name in vars(kind))
 
     def updated(self, values: Mapping[str, Any]) -> Self:
         """A copy with the values, given by dotted name, checked and applied."""

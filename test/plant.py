@@ -22,6 +22,7 @@ from lpr_agent.hazards.detector import HazardDetector, HazardSettings
 from lpr_agent.hazards.gate import Gate, GateSettings
 from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.vision.camera import Camera, CameraSettings
+from lpr_agent.vision.lens import Lens
 
 PERIOD = 0.066
 AXLE = 0.03  # the robot turns about its front axle
@@ -30,18 +31,18 @@ AXLE = 0.03  # the robot turns about its front axle
 class Scene:
     def __init__(self, course, size=(1280, 720)):
         self.course = course
-        self.camera = Camera(CameraSettings(), *size)
+        self.camera = Camera(CameraSettings(), Lens.ideal(*size, CameraSettings().field_of_view))
         self.ground = textures.ground(Layout(course))
         trunks = [
             tube([(0, 0, 0), (0, 0, 0.15)], [SCENERY_SIZES[item.kind][0] / 2] * 2, (110, 110, 110)).placed(item.pose)
             for item in course.scenery
         ]
-        self.props = join([*(figures.parked_car(bay.car) for bay in course.bays), *(trunk.lit() for trunk in trunks)])
+        self.props = join([*(figures.parked_car(bay) for bay in course.bays), *(trunk.lit() for trunk in trunks)])
         self.looks = {True: figures.truck(), False: figures.pedestrian()}
 
     def frame(self, pose, actors=None):
         """The view from a robot whose turning point is at the pose."""
-        width, height = self.camera.size
+        width, height = self.camera.lens.size
         horizon = height // 2 + 2
         corners = np.float32([[0, horizon], [width, horizon], [width, height], [0, height]])
         places = pose.to_world(np.array([self.camera.ground(*corner) for corner in corners.tolist()]))
@@ -58,7 +59,7 @@ class Scene:
         """Whether the panel is in the frame, facing the camera, and wide enough to read."""
         edges = pose.to_local(bay.car.to_world(np.array([[CAR_SIZE[0] / 2, -0.03], [CAR_SIZE[0] / 2, 0.03]])))
         left, right = self.camera.pixels(*edges.T)[0]
-        return 0.08 < edges[0, 0] < 0.4 and left > 0 and left + 66 < right < self.camera.size[0]
+        return 0.08 < edges[0, 0] < 0.4 and left > 0 and left + 66 < right < self.camera.lens.size[0]
 
     def _draw(self, image, solid, pose):
         local = np.dstack([pose.to_local(solid.triangles[..., :2]), solid.triangles[..., 2]])
@@ -120,6 +121,7 @@ def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, roads=No
             driver.junctions.follow(mission.route())
             drive = driver.update(image, stamp, time)
             outlook = Outlook(stamp, time - stamp, drive.pose, speed, drive.path, drive.give_way)
+            outlook.top_speed = max([drive.command.speed, *(step[3].command.speed for step in steps[-9:])])
             hazards = detector.update(image, outlook)
             gate.want(drive.command, time)
             gate.limit("crosswalk", hazards.crosswalk, stamp, time)

@@ -13,7 +13,7 @@ from gz.transport import Node as GazeboNode
 from rclpy.node import Node
 
 from lpr_agent.arena.conversions import CONVERSIONS, Conversion
-from lpr_agent.arena.timing import FRAME_PERIOD_MS, PHYSICS_STEP_MS
+from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.world.builder import WORLD_NAME
 from lpr_agent.resources import share_dir
 from lpr_agent.yaml_files import load_yaml
@@ -33,9 +33,9 @@ def _milliseconds(message: Any) -> int:
 class Bridge(Node):
     """Holds Gazebo's messages back until `step` passes them on, or `run` lets them flow."""
 
-    def __init__(self, bodies: Collection[str], wait: Wait, **options: Any) -> None:
+    def __init__(self, robot: str, actors: Collection[str], wait: Wait, **options: Any) -> None:
         super().__init__("bridge", **options)
-        self._wait, self._news = wait, threading.Event()
+        self._robot, self._wait, self._news = ROBOTS[robot], wait, threading.Event()
         self._gazebo = GazeboNode()
         self._to_ros: dict[str, tuple[Conversion, Any]] = {}
         self._to_gazebo: list[Any] = []
@@ -44,8 +44,10 @@ class Bridge(Node):
         self.time_ms = 0
         for entry in load_yaml(share_dir() / "config" / "bridge.yaml"):
             match entry["gz_topic_name"].split("/"):
-                case ["", "arena", body, _] if body not in bodies:
+                case ["", "arena", body, _] if body not in {"robot", *actors}:
                     pass  # this course has fewer actors than the file allows for
+                case ["", name, "cmd_vel"] if name.lower() != robot:
+                    pass
                 case _:
                     self._connect(entry)
         self._ping = self._gazebo.advertise("/lockstep/ping", Empty)
@@ -56,14 +58,14 @@ class Bridge(Node):
         publishers = (self._ping, *self._to_gazebo)
         self._wait(lambda: CAMERA in self._latest and all(p.has_connections() for p in publishers), self._news)
         # Gazebo draws its second frame a millisecond off the beat. One extra step keeps later frames at a step's end.
-        self._advance(FRAME_PERIOD_MS + PHYSICS_STEP_MS)
+        self._advance(self._robot.frame_period_ms + self._robot.physics_step_ms)
 
     def step(self) -> None:
         """Advances the world by one frame, once it has every command so far, and publishes what it then shows."""
         self._answered = False
         self._ping.publish(Empty())
         self._wait(lambda: self._answered, self._news)
-        self._advance(FRAME_PERIOD_MS)
+        self._advance(self._robot.frame_period_ms)
         for topic in sorted(self._to_ros, key=lambda topic: (topic != CLOCK, topic == CAMERA)):
             self._pass_on(topic, self._latest[topic])
 
@@ -98,7 +100,7 @@ class Bridge(Node):
 
     def _advance(self, milliseconds: int) -> None:
         before, self.time_ms = self.time_ms, self.time_ms + milliseconds
-        self._control(pause=True, multi_step=milliseconds // PHYSICS_STEP_MS)
+        self._control(pause=True, multi_step=milliseconds // self._robot.physics_step_ms)
         awaited = self._to_ros.keys() - {CLOCK}
         self._wait(
             lambda: all(t in self._latest and _milliseconds(self._latest[t]) > before for t in awaited), self._news

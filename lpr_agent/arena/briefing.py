@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from lpr_agent.arena.course import CAR_SIZE, Bay, Course, Road, nearest_road
+from lpr_agent.arena.course import Bay, Course, Road, nearest_road
 from lpr_agent.arena.layout import Layout
 from lpr_agent.geometry import Pose, wrap
 
@@ -77,6 +77,6 @@ def _place_text(course: Course, pose: Pose) -> str:
 def _bay_text(course: Course, bay: Bay) -> str:
     road, along, _ = nearest_road(course.roads, bay.pose.position)
     lane_side = float(bay.pose.to_local(road.centre.at(along))[1])
-    x, y = bay.pose.to_world(np.array([CAR_SIZE[0] / 2 + _READING_DISTANCE, lane_side])).tolist()
+    x, y = bay.pose.to_world(np.array([bay.car_size[0] / 2 + _READING_DISTANCE * bay.scale, lane_side])).tolist()
     reader = Pose(x, y, bay.pose.yaw + math.pi)
     return f"{bay.number} {_place_text(course, reader)} {'left' if lane_side > 0 else 'right'}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Twist
+from geometry_msgs.msg import Twist, TwistStamped
 from gz.msgs import clock_pb2, image_pb2, odometry_pb2, twist_pb2
 from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
@@ -61,5 +61,8 @@ CONVERSIONS = {
     ("nav_msgs/msg/Odometry", "GZ_TO_ROS"): Conversion(Odometry, odometry_pb2.Odometry, _odometry),
     ("geometry_msgs/msg/Twist", "ROS_TO_GZ"): Conversion(
         Twist, twist_pb2.Twist, lambda message: _twist(message, twist_pb2.Twist())
+    ),
+    ("geometry_msgs/msg/TwistStamped", "ROS_TO_GZ"): Conversion(
+        TwistStamped, twist_pb2.Twist, lambda message: _twist(message.twist, twist_pb2.Twist())
     ),
 }

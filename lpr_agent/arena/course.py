@@ -6,9 +6,9 @@ import numpy as np
 
 from lpr_agent.geometry import Polyline, Pose
 
+LOOP = "loop"  # the mark, at the start, that stands in for a junction on a course that has none
 LINE_WIDTH = 0.02
 WALL_HEIGHT = 0.5
-BAY_SIZE = (0.30, 0.18)
 CAR_SIZE = (0.20, 0.10, 0.08)
 PANEL_SIZE = (0.06, 0.08)
 PANEL_STAND_OFF = 0.005
@@ -32,7 +32,7 @@ class Road:
     centre: Polyline
 
     def __str__(self) -> str:
-        return f"the road from {self.start} to {self.end}"
+        return "the loop" if self.start == self.end == LOOP else f"the road from {self.start} to {self.end}"
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,15 @@ class Bay:
     pose: Pose
     car: Pose
     points: int
+    scale: float = 1.0  # of the car and its panel
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return CAR_SIZE[0] * self.scale + 0.1, CAR_SIZE[1] * self.scale + 0.08 / self.scale
+
+    @property
+    def car_size(self) -> tuple[float, float, float]:
+        return CAR_SIZE[0] * self.scale, CAR_SIZE[1] * self.scale, CAR_SIZE[2] * self.scale
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,7 @@ class Scenery:
 class Course:
     name: str
     size: tuple[float, float]
+    taped: bool  # tape on a floor, rather than lines on asphalt
     lane_width: float
     rounded: bool
     bend_cut: float

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from lpr_agent.arena.briefing import arm_heading, briefing
-from lpr_agent.arena.course import BAY_SIZE, CAR_SIZE, STOP_BAR_DISTANCE, TRUCK_SIZE, Course, nearest_road
+from lpr_agent.arena.course import LOOP, STOP_BAR_DISTANCE, TRUCK_SIZE, Course, nearest_road
 from lpr_agent.arena.layout import Layout, rectangle
 from lpr_agent.driving.mission import Mission, MissionSettings
 from lpr_agent.errors import LprError
@@ -20,7 +20,7 @@ _NARROWEST_FORK = math.radians(59)
 
 
 def check_drivable(course: Course) -> None:
-    _check_junctions(course)
+    (_check_loop if list(course.junctions) == [LOOP] else _check_junctions)(course)
     _check_roads(course)
     layout = Layout(course)
     _check_network(layout)
@@ -35,6 +35,18 @@ def check_drivable(course: Course) -> None:
 def _refuse(what: object, place: np.ndarray | shapely.Geometry, cause: str) -> NoReturn:
     x, y = place if isinstance(place, np.ndarray) else place.representative_point().coords[0]
     raise LprError(f"{what} at ({round(x, 2) + 0:g}, {round(y, 2) + 0:g}) {cause}")
+
+
+def _check_loop(course: Course) -> None:
+    (loop,), apart = course.roads, 1.5 * course.lane_width
+    if min(np.diff(loop.centre.distances)[[0, -1]]) < 2.5 * course.lane_width:
+        _refuse("the start", course.start.position, f"is within {2.5 * course.lane_width:.2f} of a bend")
+    along = np.arange(0, loop.centre.length, apart / 4)
+    for distance, point in zip(along, points := loop.centre.at(along), strict=True):
+        gaps = np.abs(along - distance)
+        elsewhere = points[np.minimum(gaps, loop.centre.length - gaps) > 2 * apart]
+        if np.linalg.norm(elsewhere - point, axis=1).min(initial=math.inf) < apart:
+            _refuse(loop, point, "crosses itself or comes too near itself")
 
 
 def _check_junctions(course: Course) -> None:
@@ -106,24 +118,24 @@ def _check_bays(layout: Layout) -> None:
     for number, count in Counter(bay.number for bay in course.bays).items():
         if count > 1:
             raise LprError(f"bays: {count} have the number {number}")
-    wanted = layout.half_width + BAY_SIZE[1] / 2
     for bay in course.bays:
-        what, place, notch = f"bay {bay.number}", bay.pose.position, rectangle(bay.pose, BAY_SIZE)
-        offset = _along_road(course, what, bay.pose, BAY_SIZE[0] / 2 + layout.half_width, 0.45)
+        wanted = layout.half_width + bay.size[1] / 2
+        what, place, notch = f"bay {bay.number}", bay.pose.position, rectangle(bay.pose, bay.size)
+        offset = _along_road(course, what, bay.pose, bay.size[0] / 2 + layout.half_width, 0.45 * bay.scale)
         if abs(offset - wanted) > 0.02:
             _refuse(what, place, f"is {offset:.2f} from the middle of its road, and must be {wanted:.2f}")
-        if not notch.contains(rectangle(bay.car, CAR_SIZE)):
+        if not notch.contains(rectangle(bay.car, bay.car_size)):
             _refuse(f"the car of {what}", bay.car.position, "stands outside its bay")
         road, along, _ = nearest_road(course.roads, place)
         mouth = math.copysign(0.06, bay.pose.to_local(road.centre.at(along))[1])
-        if rectangle(bay.pose, (BAY_SIZE[0] + 0.08, BAY_SIZE[1]), left=-mouth).intersects(layout.lanes):
+        if rectangle(bay.pose, (bay.size[0] + 0.08, bay.size[1]), left=-mouth).intersects(layout.lanes):
             _refuse(what, place, "is too near another road")
         if not rectangle(Pose(), course.size).contains(notch):
             _refuse(what, place, "runs into a wall: enlarge `size`")
     for bay, other in itertools.combinations(course.bays, 2):
-        if rectangle(bay.pose, (0.6, BAY_SIZE[1])).intersects(rectangle(other.pose, (0.6, BAY_SIZE[1]))):
+        if rectangle(bay.pose, reach := (0.6 * bay.scale, bay.size[1])).intersects(rectangle(other.pose, reach)):
             _refuse(
-                f"bay {bay.number}", bay.pose.position, f"is within 0.6 of bay {other.number}, so one hides the other"
+                f"bay {bay.number}", bay.pose.position, f"is within {reach[0]:g} of bay {other.number}, so one hides the other"
             )
 
 

@@ -7,15 +7,16 @@ from typing import Any
 import jsonschema
 import numpy as np
 
-from lpr_agent.arena.course import Bay, Course, Crosswalk, Road, Scenery, nearest_road
+from lpr_agent.arena.course import LOOP, Bay, Course, Crosswalk, Road, Scenery, nearest_road
 from lpr_agent.arena.course_checks import check_drivable
 from lpr_agent.errors import LprError
-from lpr_agent.geometry import Polyline, Pose
+from lpr_agent.geometry import Polyline, Pose, wrap
 from lpr_agent.resources import share_dir
 from lpr_agent.settings import suggestion
 from lpr_agent.yaml_files import load_yaml
 
 COMPASS = {"east": 0.0, "north": 90.0, "west": 180.0, "south": -90.0}
+_TAPE_SCALE = 2.0  # of the cars, for a hobby robot's camera
 
 
 def course_path(name_or_file: str) -> Path:
@@ -63,22 +64,30 @@ def _pose(at: list[float], facing: str | float) -> Pose:
 
 
 def _build(name: str, document: dict[str, Any]) -> Course:
-    junctions = {str(key): _point(at) for key, at in document["junctions"].items()}
-    roads = [_road(number, places, junctions) for number, places in enumerate(document["roads"], 1)]
+    start, taped = _pose(**document["start"]), document.get("surface") == "tape"
+    if "loop" in document:
+        if "junctions" in document or "roads" in document:
+            raise LprError("give either a loop, or junctions and roads")
+        roads = [_loop(document["loop"], start)]
+        junctions = {LOOP: roads[0].centre.points[0]}
+    else:
+        junctions = {str(key): _point(at) for key, at in document["junctions"].items()}
+        roads = [_road(number, places, junctions) for number, places in enumerate(document["roads"], 1)]
     corners, lane_width = document.get("corners", {}), document.get("lane_width", 0.22)
     if any(math.isnan(size) for size in (lane_width, corners.get("bend", 0), corners.get("junction", 0))):
         raise LprError("lane_width and the corners' sizes must be numbers")
     return Course(
         name=name,
         size=tuple(_point(document["size"]).tolist()),
+        taped=taped,
         lane_width=lane_width,
         rounded=corners.get("style") == "rounded",
         bend_cut=corners.get("bend", 0.14),
         junction_cut=corners.get("junction", 0.12),
         junctions=junctions,
         roads=roads,
-        start=_pose(**document["start"]),
-        bays=sorted((_bay(entry) for entry in document["bays"]), key=lambda bay: bay.number),
+        start=start,
+        bays=sorted((_bay(entry, _TAPE_SCALE if taped else 1.0) for entry in document["bays"]), key=lambda bay: bay.number),
         crosswalks=[_crosswalk(entry, roads, lane_width) for entry in document.get("crosswalks", [])],
         truck=_places(document["truck"], junctions, "truck") if "truck" in document else None,
         scenery=[
@@ -108,9 +117,19 @@ def _road(number: int, places: list[Any], junctions: dict[str, np.ndarray]) -> R
     return Road(str(start), str(end), Polyline(_places(places, junctions, where)))
 
 
-def _bay(entry: dict[str, Any]) -> Bay:
+def _loop(corners: list[Any], start: Pose) -> Road:
+    """One road, from the start round to the start, the way that the robot faces."""
+    corners = corners[:-1] if corners[0] == corners[-1] else corners
+    ring = Polyline(_places([*corners, corners[0]], {}, "loop"))
+    along = ring.locate(start.position)[0]
+    ahead = np.roll(ring.points[:-1], -int(np.searchsorted(ring.distances, along)), axis=0)
+    forwards = abs(wrap(ring.pose_at(along).yaw - start.yaw)) < math.pi / 2
+    return Road(LOOP, LOOP, Polyline(np.vstack([ring.at(along), ahead if forwards else ahead[::-1], ring.at(along)])))
+
+
+def _bay(entry: dict[str, Any], scale: float) -> Bay:
     car = _pose(entry.get("car", entry["at"]), entry["facing"])
-    return Bay(int(entry["number"]), _pose(entry["at"], entry["facing"]), car, int(entry.get("points", 6)))
+    return Bay(int(entry["number"]), _pose(entry["at"], entry["facing"]), car, int(entry.get("points", 6)), scale)
 
 
 def _crosswalk(entry: dict[str, Any], roads: list[Road], lane_width: float) -> Crosswalk:

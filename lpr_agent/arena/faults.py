@@ -7,7 +7,7 @@ import shapely
 
 from lpr_agent.arena.course import PEDESTRIAN_SIZE, TRUCK_SIZE
 from lpr_agent.arena.layout import Layout, rectangle
-from lpr_agent.arena.robot import Outline
+from lpr_agent.arena.robot import Robot
 from lpr_agent.arena.traffic import TRUCK, pedestrian_name
 from lpr_agent.geometry import Pose
 
@@ -27,9 +27,9 @@ Incident = tuple[str, str]  # a kind of fault, and who or what else it involves
 
 
 class FaultFinder:
-    def __init__(self, layout: Layout, outline: Outline) -> None:
+    def __init__(self, layout: Layout, robot: Robot) -> None:
         self._layout = layout
-        self._body, self._wheels = np.array(outline.body), np.array(outline.wheels)
+        self._body, self._wheels = np.array(robot.body), np.array(robot.wheels)
         self._asphalt = layout.asphalt
         shapely.prepare(self._asphalt)
         self._parked, self._scenery = shapely.STRtree(layout.parked_cars), shapely.STRtree(layout.scenery)

@@ -8,8 +8,6 @@ import shapely
 from shapely import Polygon
 
 from lpr_agent.arena.course import (
-    BAY_SIZE,
-    CAR_SIZE,
     LINE_WIDTH,
     PANEL_STAND_OFF,
     SCENERY_SIZES,
@@ -49,11 +47,11 @@ class Layout:
     def road(self) -> Polygon:
         """The lanes and the bays."""
         notches = []
-        for bay in self.course.bays:
+        for bay in () if self.course.taped else self.course.bays:  # cars just stand beside tape
             road, along, _ = nearest_road(self.course.roads, bay.pose.position)
             side = math.copysign(1, bay.pose.to_local(road.centre.at(along))[1])
             # Reaching on into the lane leaves no sliver of line across the mouth.
-            size = (BAY_SIZE[0], BAY_SIZE[1] + self.half_width)
+            size = (bay.size[0], bay.size[1] + self.half_width)
             notches.append(rectangle(bay.pose, size, left=side * self.half_width / 2))
         return shapely.union_all([self.lanes, *notches], grid_size=1e-5)
 
@@ -66,6 +64,11 @@ class Layout:
     def paved(self) -> Polygon:
         """The asphalt and its lines."""
         return self.road.buffer(LINE_WIDTH / 2, join_style="mitre")
+
+    @cached_property
+    def inner_blocks(self) -> shapely.Geometry:
+        """The ground that the lanes surround, with its lines."""
+        return shapely.union_all([Polygon(hole) for hole in self.asphalt.interiors])
 
     @cached_property
     def enclosed(self) -> shapely.Geometry:
@@ -93,8 +96,10 @@ class Layout:
     @cached_property
     def parked_cars(self) -> list[Polygon]:
         """The cars in the bays with their panels, and the decoys."""
-        size = (CAR_SIZE[0] + PANEL_STAND_OFF, CAR_SIZE[1])
-        cars = [rectangle(bay.car, size, ahead=PANEL_STAND_OFF / 2) for bay in self.course.bays]
+        cars = [
+            rectangle(bay.car, (bay.car_size[0] + PANEL_STAND_OFF, bay.car_size[1]), ahead=PANEL_STAND_OFF / 2)
+            for bay in self.course.bays
+        ]
         decoys = [item for item in self.course.scenery if item.kind == "decoy"]
         return cars + [self.footprint(item) for item in decoys]
 

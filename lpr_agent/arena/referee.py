@@ -8,7 +8,7 @@ from lpr_agent.arena.course import Course
 from lpr_agent.arena.faults import PENALTIES, FaultFinder
 from lpr_agent.arena.lap import LapJudge
 from lpr_agent.arena.layout import Layout
-from lpr_agent.arena.robot import Outline
+from lpr_agent.arena.robot import Robot
 from lpr_agent.geometry import Pose, wrap
 from lpr_agent.graph import START, STOP
 
@@ -24,14 +24,14 @@ class Referee:
         self,
         course: Course,
         plates: Mapping[int, str],
-        outline: Outline,
+        robot: Robot,
         time_limit: float = TIME_LIMIT_S,
         start_limit: float = math.inf,
     ) -> None:
         self._start_limit = start_limit
         layout = Layout(course)
         self._course, self._plates, self._time_limit = course, plates, time_limit
-        self._finder, self._lap = FaultFinder(layout, outline), LapJudge(layout)
+        self._finder, self._lap = FaultFinder(layout, robot), LapJudge(layout)
         self._last: tuple[float, Pose, Mapping[str, Pose]] | None = None
         self._ongoing: dict[tuple[str, str], float] = {}  # each incident, and when it last held
         self._reported: dict[int, str] = {}

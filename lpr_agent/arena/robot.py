@@ -1,25 +1,51 @@
-"""The simulated robots, and the outline by which the referee judges each."""
+"""The simulated robots: the outline by which the referee judges each, its timing and its camera."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from lpr_agent.resources import share_dir
+from lpr_agent.vision.lens import Lens
+
+Points = tuple[tuple[float, float], ...]
 
 
 @dataclass(frozen=True)
-class Outline:
-    """Seen from above, in the robot's frame."""
+class Optics:
+    """Gazebo renders a wider view through an ideal lens, and `camera_effects` bends it into the real one's."""
 
-    body: tuple[tuple[float, float], ...]
-    wheels: tuple[tuple[float, float], ...]
+    rendered_field_of_view: float
+    lens: Lens
 
 
-_R1_LEFT = ((0.0875, 0.0325), (0.065, 0.0325), (0.065, 0.06), (0.0625, 0.085), (-0.0825, 0.085))
+@dataclass(frozen=True)
+class Robot:
+    """Points are seen from above, in the robot's frame."""
+
+    body: Points
+    wheels: Points
+    frame_period_ms: int  # Gazebo rounds the camera's rate down to whole milliseconds
+    physics_step_ms: int
+    optics: Optics | None = None
+
+
+def _mirrored(*left: tuple[float, float]) -> Points:
+    return (*left, *((x, -y) for x, y in reversed(left)))
+
+
 ROBOTS = {
-    "r1": Outline(
-        body=(*_R1_LEFT, *((x, -y) for x, y in reversed(_R1_LEFT))),
-        wheels=((0.03, 0.0725), (0.03, -0.0725), (-0.05, 0.0725), (-0.05, -0.0725)),
-    )
+    "r1": Robot(
+        body=_mirrored((0.0875, 0.0325), (0.065, 0.0325), (0.065, 0.06), (0.0625, 0.085), (-0.0825, 0.085)),
+        wheels=_mirrored((0.03, 0.0725), (-0.05, 0.0725)),
+        frame_period_ms=66,
+        physics_step_ms=6,
+    ),
+    "turtle": Robot(
+        body=_mirrored((0.038, 0.069), (0.033, 0.089), (-0.033, 0.089), (-0.1, 0.069)),
+        wheels=_mirrored((0.0, 0.08)),  # the caster does not count, so neither wheel may touch a line
+        frame_period_ms=100,
+        physics_step_ms=5,
+        optics=Optics(1.7, Lens((640, 480), (381.0, 381.0), (324.0, 236.5), "plumb_bob", (-0.2, 0.04, 0, 0, 0))),
+    ),
 }
 
 

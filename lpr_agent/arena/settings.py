@@ -10,12 +10,13 @@ from lpr_agent.settings import Settings, parameter
 
 
 @dataclass(frozen=True)
-class SeededSettings(Settings):
+class RaceSettings(Settings):
     seed: int = parameter(1, "Draws the plates, the traffic and the camera's noise", 0, MAX_SEED)
+    robot: str = parameter("r1", "The simulated robot", choices=tuple(ROBOTS))
 
 
 @dataclass(frozen=True)
-class CourseSettings(SeededSettings):
+class CourseSettings(RaceSettings):
     course: str = parameter("classic", "A shipped course's name, or a course file")
 
 
@@ -26,13 +27,14 @@ class TrafficSettings(CourseSettings):
 
 @dataclass(frozen=True)
 class RefereeSettings(CourseSettings):
-    robot: str = parameter("r1", "The robot whose outline is judged", choices=tuple(ROBOTS))
     time_limit: float = parameter(TIME_LIMIT_S, "The race ends this long after its start, s", 1.0, 100_000.0)
     start_limit: float = parameter(240.0, "The race is void if it has not started by this time, s", 1.0, 1e9)
 
 
 @dataclass(frozen=True)
-class EffectsSettings(SeededSettings):
+class EffectsSettings(RaceSettings):
     noise: float = parameter(0.007, "Standard deviation of the camera's noise, as a share of full scale", 0.0, 0.5)
     delay: float = parameter(0.0, "How long each frame is held back, s", 0.0, 2.0)
     drop_share: float = parameter(0.0, "Share of frames that are lost", 0.0, 1.0)
+    encoding: str = parameter("rgb8", "Of the frames", choices=("rgb8", "yuv422_yuy2"))
+    row_padding: int = parameter(0, "Unused bytes at the end of each row", 0, 4096)

@@ -50,7 +50,8 @@ def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Pa
     if options.video:
         race.guests.append(functools.partial(_load("report.video", "--video").VideoWriter, folder / "video.mp4"))
     if options.record:
-        race.guests.append(functools.partial(_load("report.recording", "--record").BagWriter, folder / "race.mcap"))
+        writer, stamped = _load("report.recording", "--record").BagWriter, parameters.values("safety_gate")["enable_stamped_cmd_vel"]
+        race.guests.append(functools.partial(writer, folder / "race.mcap", stamped))
     with Console(stderr=True).status("Starting Gazebo") as status:
         result = race.run(lambda score: status.update(tables.progress_line(score, race.domain)))
     write_report(folder / "report.html", course, result, race.trace)

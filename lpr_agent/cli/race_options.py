@@ -27,7 +27,7 @@ def _command(text: str) -> str:
 
 def add_world_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--course", default="classic", metavar="NAME_OR_FILE", help="classic, mirrored, large or a file"
+        "--course", default="classic", metavar="NAME_OR_FILE", help="classic, mirrored, large, tape or a file"
     )
     parser.add_argument("--traffic", default="fast", choices=PROFILES, help="default: fast")
     parser.add_argument("--robot", default="r1", choices=ROBOTS, help="default: r1")

@@ -1,6 +1,7 @@
 """One frame in, one command out: odometry, map, lane, junctions, speed and steering in turn."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,9 +18,12 @@ from lpr_agent.geometry import Polyline, Pose, wrap
 from lpr_agent.motion import BodySettings, Command, LimitSettings
 from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.ground import CELLS_PER_LANE, GroundView, Surface, ViewSettings
+from lpr_agent.vision.lens import Lens
 
 _MAX_FRAME_GAP_S = 1.0
+_GAPS_KEPT, _MANY_LOSSES = 45, 3
 _MIN_CELLS = 10
+_UNMARKED_LANES = 4  # longer than any junction
 _STUB_PATIENCE_S = 1.0  # a vehicle may be hiding the road for a moment
 
 
@@ -33,6 +37,9 @@ class DriverSettings(Settings):
     steering: SteeringSettings = SteeringSettings()
     junction_speed: float = parameter(
         0.9, "Speed at a turn that is due but not yet seen, and when giving way, m/s", 0.01, 10.0
+    )
+    unsteady_speed: float = parameter(
+        0.6, "Speed while frames are being lost. The gate may then stop the robot dead, m/s", 0.01, 10.0
     )
     turn_back_rate: float = parameter(4.5, "Turn rate while turning back, rad/s", 0.1, 10.0)
     search_rate: float = parameter(1.5, "Turn rate while searching for a lost lane, rad/s", 0.0, 5.0)
@@ -62,14 +69,20 @@ class Driver:
         self._lane = LaneTracker(settings.lane, view.lane_width, view.sight)
         self._pid = SteeringPid(settings.steering)
         self._odometry = LineOdometry()
-        self._top_view: TopView | None = None
+        self.top_view: TopView | None = None
         self._pose, self._stamp, self._period = Pose(), -math.inf, 0.0
+        self._gaps: deque[float] = deque(maxlen=_GAPS_KEPT)
         self._search: LaneSearch | None = None
         self._last_way_on = -math.inf
+        self._unmarked = 0.0  # how far it has driven since it last saw two lines a lane apart
         self._turn: TurnBack | None = None
 
-    def update(self, rgb: np.ndarray, stamp: float, now: float) -> Drive:
-        moved, surfaces = self._perceive(rgb, stamp)
+    def retune(self, settings: DriverSettings) -> None:
+        """Takes up the live parameters, and keeps its place on the route."""
+        self.settings, self._pid.settings, self._lane.settings = settings, settings.steering, settings.lane
+
+    def update(self, rgb: np.ndarray, stamp: float, now: float, calibration: Lens | None = None) -> Drive:
+        moved, surfaces = self._perceive(rgb, stamp, self.settings.view.camera.lens_for(rgb, calibration))
         if _count(surfaces, Surface.ROAD) + _count(surfaces, Surface.VERGE) < _MIN_CELLS:
             return Drive(Command(), "no road in view", self._pose)
         now = max(now, stamp)
@@ -80,6 +93,7 @@ class Driver:
         line = self.junctions.legs[0].line if self.junctions.legs else "right"
         path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
         here = path.locate(self._pose.position)[0] if path else 0.0
+        self._unmarked = 0.0 if self._lane.between_lines else self._unmarked + moved
         if path is None or not self._leads_on(here, surfaces, now):
             self._lane.reset()
             return self._look_for_lane()
@@ -89,7 +103,9 @@ class Driver:
         return self._follow(path, moved, now)
 
     def _leads_on(self, here: float, surfaces: np.ndarray, now: float) -> bool:
-        """The robot never drives on memory alone, nor waits for ever at the end of a stub of road."""
+        """The robot never drives on memory alone or over open floor, nor waits for ever at the end of a stub."""
+        if self._unmarked > _UNMARKED_LANES * self.settings.view.lane_width:
+            return False
         middle = len(surfaces) // 2
         just_ahead = surfaces[max(0, middle - CELLS_PER_LANE) : middle + CELLS_PER_LANE, : 2 * CELLS_PER_LANE]
         seen = self._lane.seen_length - here
@@ -98,13 +114,14 @@ class Driver:
         stuck = now - self._last_way_on > _STUB_PATIENCE_S
         return _count(just_ahead, Surface.ROAD) >= _MIN_CELLS and not stuck
 
-    def _perceive(self, rgb: np.ndarray, stamp: float) -> tuple[float, np.ndarray]:
-        if self._top_view is None or not self._top_view.view.fits(rgb):
-            self._top_view = TopView(GroundView(self.settings.view, rgb.shape[1], rgb.shape[0]))
-        surfaces = self._top_view.surfaces(rgb)
+    def _perceive(self, rgb: np.ndarray, stamp: float, lens: Lens) -> tuple[float, np.ndarray]:
+        if self.top_view is None or not self.top_view.view.fits(self.settings.view, lens):
+            self.top_view = TopView(GroundView(self.settings.view, lens))
+        surfaces = self.top_view.surfaces(rgb)
         gap = stamp - self._stamp
         if 0 < gap < _MAX_FRAME_GAP_S:
             self._period = max(gap, 0.9 * self._period + 0.1 * gap)  # a dropped frame is remembered for a while
+            self._gaps.append(gap)
         else:
             self._odometry = LineOdometry()
         predicted = self.commands.predict(Pose(), self._stamp, stamp) if 0 < gap < math.inf else Pose()
@@ -124,6 +141,8 @@ class Driver:
 
         speed, give_way = path_speed(path, here, self._lane.seen_length, width, settings.limits, self._period), None
         speed = min(speed, math.sqrt(1.5 * settings.limits.cornering / max(abs(terms.total), 1e-3)))
+        if self._is_losing_frames():
+            speed = min(speed, settings.unsteady_speed)
         for leg, distance, seen in self.junctions.upcoming(path, here):
             if leg.gives_way or (abs(leg.turn) > 0.5 and seen is None):
                 speed = min(speed, settings.limits.approach_speed(distance - 2.5 * width, settings.junction_speed))
@@ -138,6 +157,11 @@ class Driver:
             )
         command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
         return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
+
+    def _is_losing_frames(self) -> bool:
+        gaps = sorted(self._gaps)
+        losses = 1 + (_MANY_LOSSES - 1) * len(gaps) // _GAPS_KEPT
+        return bool(gaps) and gaps[-losses] > 1.7 * gaps[len(gaps) // 3]
 
     def _soon(self, now: float) -> Pose:
         """Where the robot will be when a command that is sent now takes hold."""

@@ -36,6 +36,7 @@ class Progress:
     last_turn: float  # the turn that was taken at the last of them
     travelled: float  # since then
     room_to_turn: bool = False  # on the spot
+    turned: float = 0.0  # how far the road has bent since that junction
 
 
 class JunctionTracker:
@@ -86,7 +87,8 @@ class JunctionTracker:
 
     def update(self, road: RoadMap, path: Polyline, here: float, moved: float, room_to_turn: bool) -> None:
         """`here` is the robot's distance along the path."""
-        self.progress = replace(self.progress, travelled=self.progress.travelled + moved, room_to_turn=room_to_turn)
+        travelled, turned = self.progress.travelled + moved, wrap(path.pose_at(here).yaw - self._departure)
+        self.progress = replace(self.progress, travelled=travelled, room_to_turn=room_to_turn, turned=turned)
         if self.turning_back:
             return
         if self.progress.travelled > 2 * self._width:
@@ -94,6 +96,8 @@ class JunctionTracker:
         self._count(path, here)
         start, departure = here - self.progress.travelled, self._departure
         for index, leg in enumerate(self.legs[:2]):
+            if len(leg.arms) < 2:
+                break  # a ring's mark shows nothing, so it is passed by distance
             known = self._ahead[index] if index < len(self._ahead) else None
             along = path.locate(known.pose.position)[0] if known else math.inf
             settled = along - here < _SETTLED_WITHIN * self._width

@@ -24,6 +24,7 @@ _RAYS = _SPACING * np.arange(1, 8)[:, None] * np.exp(1j * _RAY_ANGLES)
 _PROBE = np.arange(1, 17) / CELLS_PER_LANE
 _TOUCHING = 0.12
 _CROWDING = np.where(CLEARANCE < _TOUCHING, 1, np.maximum(1 - CLEARANCE / 0.45, 0) ** 2 + 0.04 * ~SEEN)
+_LANE = SEEN & (CLEARANCE < CLEARANCE.max())  # floor that is far from every line is no lane
 _TURNING = 0.6 * _RAY_ANGLES**2
 _JUNCTION_REACH = 1.3
 _MAX_UNSEEN_STEPS = 2
@@ -32,6 +33,8 @@ _MIN_POINTS = 3
 
 @dataclass(frozen=True)
 class LaneSettings(Settings):
+    LIVE = True
+
     line_margin: float = parameter(0.075, "Least distance from the robot's middle to a line, m", 0.0, 2.0)
     smoothing: float = parameter(0.17, "Length over which corners are rounded off, m", 0.02, 3.0)
 
@@ -40,16 +43,17 @@ class LaneTracker:
     """Keeps the path behind the robot, and traces the rest afresh on each frame's map."""
 
     def __init__(self, settings: LaneSettings, lane_width: float, sight: float) -> None:
-        self._settings, self._width, self._sight = settings, lane_width, sight
+        self.settings, self._width, self._sight = settings, lane_width, sight
         self.path: Polyline | None = None
         self.seen_length = 0.0  # the path may run on a little over ground that is hidden
+        self.between_lines = False  # whether any of it has a line on each side
 
     def reset(self) -> None:
         self.path = None
 
     def update(self, road: RoadMap, pose: Pose, junctions: Sequence[Junction], line: Side) -> Polyline | None:
         """The path, or None if no road leads on from here."""
-        kept = self._kept(pose)
+        kept, self.between_lines = self._kept(pose), False
         traced, seen = self._trace(road, kept[-1], cmath.phase(kept[-1] - kept[-2]), junctions)
         if len(traced) < _MIN_POINTS or not seen:
             self.path = None
@@ -94,7 +98,7 @@ class LaneTracker:
             if CLEARANCE[min(first, second)] < _TOUCHING:
                 break
             points += rays[:2, best].tolist()
-            seen_until = len(points) if SEEN[second] else len(points) - 1 if SEEN[first] else seen_until
+            seen_until = len(points) if _LANE[second] else len(points) - 1 if _LANE[first] else seen_until
             point, heading = points[-1], heading + float(_RAY_ANGLES[best])
         return np.array(points, complex), seen_until
 
@@ -114,14 +118,15 @@ class LaneTracker:
     def _fit_to_lines(self, road: RoadMap, points: np.ndarray, line: Side) -> np.ndarray:
         normals, half = _normals(points), self._width / 2
         left, right = self._distances_to_lines(road, points, normals)
+        self.between_lines = bool(np.isfinite(left + right).any())
         followed, other = (left - half, half - right) if line == "left" else (half - right, left - half)
         # Across a bay's mouth or a side road, the other line stands in for the followed one.
         stand_in = np.abs(other) + 0.1 * self._width < np.abs(followed)
         targets = np.where(stand_in, other, followed)
         found = np.isfinite(targets)
-        stiffness = (self._width * _SPACING / self._settings.smoothing) ** 4
+        stiffness = (self._width * _SPACING / self.settings.smoothing) ** 4
         targets, weights = np.where(found, targets, 0.0), np.where(found, stiffness, 0.1 * stiffness)
-        margin = np.minimum(self._settings.line_margin, (left + right) / 2)
+        margin = np.minimum(self.settings.line_margin, (left + right) / 2)
         lowest, highest = margin - right, left - margin
         band = _Band(points, normals)
         for _ in range(4):

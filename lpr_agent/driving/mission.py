@@ -19,11 +19,14 @@ _TURN_BACK_COST = 1.2  # in metres of driving
 _GIVING_WAY_PATIENCE = 2  # even a fast vehicle takes a while to pass a junction
 _CLEAR_OF_JUNCTION_M = 0.2
 _WORTH_FOLLOWING_M = 0.3  # to reach a plate
+_RESTART_M = 0.1  # a driver whose count falls by this much has been restarted
+_ANY_LANE = GraphSettings(roads=("mark@0 mark@180 100 lap",), start="mark@0 0 0")
 
 
 @dataclass(frozen=True)
 class MissionSettings(Settings):
     course: GraphSettings = GraphSettings()
+    patrol: bool = parameter(False, "Whether to go round for ever, with no timer and no need of a scorer")
     team: str = parameter("lpr_agent", "The team's name in reports")
     password: str = parameter("none", "The team's password in reports")
     wait_for_scorer: bool = parameter(True, "Whether to stand still until someone subscribes to the reports")
@@ -42,9 +45,9 @@ class Mission:
         if "," in settings.team + settings.password:
             raise LprError("parameters team and password cannot hold a comma, which separates a report's fields")
         self.settings = settings
-        self.graph = graph = CourseGraph(settings.course)
+        self.graph = graph = CourseGraph(_ANY_LANE if settings.patrol and settings.course == GraphSettings() else settings.course)
         # A road that is joined halfway does not count towards the lap.
-        lap_left = graph.lap_roads + graph.ways[graph.start].on_lap if settings.lap else 0
+        lap_left = graph.lap_roads + (graph.ways[graph.start].on_lap and graph.start_distance > 0) if settings.lap else 0
         self._standing = Standing(graph.start, lap_left, frozenset(graph.bays))
         self._progress = Progress(0, 0.0, 0.0)
         # The length and the bend of the present road that lay behind the robot when it set off.
@@ -62,10 +65,16 @@ class Mission:
     def finished(self) -> bool:
         return not self._standing.lap_left and not self._standing.unread
 
+    def wants(self, bay: int) -> bool:
+        return bay in self.graph.bays or not self.graph.bays
+
     def plate_read(self, bay: int) -> None:
         self._standing = replace(self._standing, unread=self._standing.unread - {bay})
 
     def advance(self, progress: Progress) -> None:
+        before = self._progress
+        if (progress.leg, progress.travelled + _RESTART_M) < (before.leg, before.travelled):
+            self._skipped, self._way_back = (self._along, self._skipped[1] + before.turned), None
         passed, self._progress = progress.leg > self._progress.leg, progress
         if not passed:
             return
@@ -105,6 +114,8 @@ class Mission:
             self._consider_turning_back()
 
     def route(self) -> Route:
+        if self.finished and self.settings.patrol:
+            self._begin_round()
         if self.finished:
             return Route(self._progress.leg, ())
         arms = list(self._plan(self._turned_back() if self._way_back else self._standing, self._traffic_first).arms)
@@ -114,6 +125,13 @@ class Mission:
         length, bend = self._way_back or (first.length - self._skipped[0], first.bend - self._skipped[1])
         legs = (replace(first, length=length, bend=bend), *rest)
         return Route(self._progress.leg, (TURN_BACK, *legs) if self._way_back else legs)
+
+    def _begin_round(self) -> None:
+        graph, arm = self.graph, self._standing.arm
+        lap_left = graph.lap_roads + graph.ways[arm].on_lap if self.settings.lap or not graph.bays else 0
+        self._standing = Standing(arm, lap_left, frozenset(graph.bays))
+        self._visits = dict.fromkeys(graph.bays, 0)
+        self._traffic_first, self._turns_back_left = self.settings.traffic_first, self.settings.turns_back
 
     @property
     def _along(self) -> float:

@@ -42,6 +42,8 @@ class CommandHistory:
         return Command(*self._commands[-1][1:])
 
     def record(self, time: float, speed: float, turn_rate: float) -> None:
+        if not math.isfinite(speed + turn_rate):  # others may publish on the base's topic too
+            return
         while self._commands and self._commands[-1][0] >= time:
             self._commands.pop()
         self._commands.append((time, speed, turn_rate * self._settings.turn_efficiency))

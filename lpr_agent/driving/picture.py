@@ -7,7 +7,7 @@ from lpr_agent.vision.drawing import MAGENTA, YELLOW, Sketch
 
 
 def draw_lane(rgb: np.ndarray, driver: Driver, drive: Drive) -> np.ndarray:
-    sketch = Sketch(rgb, driver.settings.view.camera)
+    sketch = Sketch(rgb, driver.top_view.view.camera if driver.top_view else None)
     if drive.path is not None:
         sketch.line(drive.pose.to_local(drive.path.at(np.arange(0, drive.path.length, 0.01))), YELLOW)
     for junction in driver.junctions.in_view:

@@ -8,6 +8,8 @@ from lpr_agent.settings import Settings, parameter
 
 @dataclass(frozen=True)
 class SteeringSettings(Settings):
+    LIVE = True
+
     kp: float = parameter(18.0, "Curvature for each metre of offset from the path, 1/m²", 0.0, 500.0)
     ki: float = parameter(5.0, "Curvature for the offset summed over distance, 1/m³", 0.0, 500.0)
     kd: float = parameter(6.5, "Curvature for each radian of heading error, 1/m", 0.0, 100.0)

@@ -40,7 +40,7 @@ class CrosswalkGuard:
     def __init__(
         self, settings: CrosswalkSettings, body: BodySettings, limits: LimitSettings, lane_width: float
     ) -> None:
-        self._settings, self._body, self._limits, self._width = settings, body, limits, lane_width
+        self._settings, self._body, self.limits, self._width = settings, body, limits, lane_width
         self.pedestrian = PedestrianTrack()
         self.crosswalk: Pose | None = None  # its middle, heading along the road
         self._arrived = math.inf
@@ -58,7 +58,7 @@ class CrosswalkGuard:
         to_stripes = middle - self._settings.stripe_length / 2 - self._body.front
         to_bar = min(to_bar, self._while_in_view(outlook))
         self._arrived = min(self._arrived, outlook.time) if to_bar < self._width / 4 else math.inf
-        too_late_to_stop = self._going and outlook.speed > self._limits.approach_speed(to_stripes - 0.02)
+        too_late_to_stop = self._going and outlook.speed > self.limits.approach_speed(to_stripes - 0.02)
         self._going = too_late_to_stop or self._gap_is_safe(outlook, middle)
         return math.inf if self._going else max(to_bar, 0.0)
 
@@ -80,7 +80,7 @@ class CrosswalkGuard:
         if gaps.sum() > self._width / 2 and gaps.max() < self._width / 4:
             bar = float(np.median(along[nearest]))
             # From afar a bar is under a pixel tall, so a frame may show the far one alone.
-            if self.crosswalk is None or bar < outlook.path.locate(self.crosswalk.position)[0]:
+            if self.crosswalk is None or bar - outlook.here < outlook.ahead(self.crosswalk.position)[0]:
                 self.crosswalk = outlook.path.pose_at(bar + reach, self._width / 2)
 
     def _pedestrian_ahead(self, outlook: Outlook) -> float | None:
@@ -109,15 +109,16 @@ class CrosswalkGuard:
         if track.place is None:
             # One who was here a moment ago is hidden, not gone.
             return now - self._arrived > settings.empty_wait and now - track.last_seen > settings.patience
-        along, offset = outlook.path.locate(track.place)
-        crossing = Pose(yaw=outlook.path.pose_at(along, self._width).yaw + math.pi / 2)
+        along, offset = outlook.ahead(track.place)
+        crossing = Pose(yaw=outlook.path.pose_at(outlook.here + along, self._width).yaw + math.pi / 2)
         sideways = float(crossing.to_local(track.direction)[0])
         beyond_line, has_crossed = abs(offset) - self._width / 2, sideways * offset > 0
-        half_stripes, cruise = settings.stripe_length / 2, min(settings.crossing_speed, self._limits.max_speed)
-        to_enter = self._limits.travel_time(
-            middle - half_stripes - self._body.front, outlook.speed, self._limits.max_speed
+        half_stripes = settings.stripe_length / 2
+        cruise = min(settings.crossing_speed, self.limits.max_speed, max(outlook.top_speed, 0.01))
+        to_enter = self.limits.travel_time(
+            middle - half_stripes - self._body.front, outlook.speed, self.limits.max_speed
         )
-        to_clear = self._limits.travel_time(middle + half_stripes + self._body.rear, outlook.speed, cruise)
+        to_clear = self.limits.travel_time(middle + half_stripes + self._body.rear, outlook.speed, cruise)
         to_clear += outlook.delay + _MARGIN_S
         # Paces are measured square to the line of sight, which is askew to the crossing.
         slowest, fastest = (pace / max(abs(sideways), 0.5) for pace in track.pace or (0.0, math.inf))

@@ -11,6 +11,7 @@ from lpr_agent.hazards.vehicle import VehicleGuard, VehicleSettings
 from lpr_agent.motion import BodySettings, LimitSettings
 from lpr_agent.settings import Settings
 from lpr_agent.vision.ground import GroundView, ViewSettings
+from lpr_agent.vision.lens import Lens
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,18 @@ class HazardDetector:
         shared = (settings.body, settings.limits, settings.view.lane_width)
         self.crosswalk = CrosswalkGuard(settings.crosswalk, *shared)
         self.vehicle = VehicleGuard(settings.vehicle, *shared)
-        self._view: GroundView | None = None
+        self.view: GroundView | None = None
 
-    def update(self, rgb: np.ndarray, outlook: Outlook) -> Hazards:
-        if self._view is None or not self._view.fits(rgb):
-            self._view = GroundView(self.settings.view, rgb.shape[1], rgb.shape[0])
-        seen, to_world = find_sightings(self._view, self.settings.pedestrian, rgb), outlook.pose.to_world
+    def retune(self, settings: HazardSettings) -> None:
+        """Takes up the live parameters, and keeps all that has been seen."""
+        self.settings = settings
+        self.crosswalk.limits = self.vehicle.limits = settings.limits
+
+    def update(self, rgb: np.ndarray, outlook: Outlook, calibration: Lens | None = None) -> Hazards:
+        lens = self.settings.view.camera.lens_for(rgb, calibration)
+        if self.view is None or not self.view.fits(self.settings.view, lens):
+            self.view = GroundView(self.settings.view, lens)
+        seen, to_world = find_sightings(self.view, self.settings.pedestrian, rgb), outlook.pose.to_world
         return Hazards(
             self.crosswalk.update(outlook, to_world(seen.stop_bar), [to_world(feet) for feet in seen.pedestrians]),
             self.vehicle.update(outlook, to_world(seen.vehicle)),

@@ -8,7 +8,8 @@ import numpy as np
 
 from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.camera import Camera
-from lpr_agent.vision.ground import Fan, GroundView, Surface, hsv_range, mask
+from lpr_agent.vision.colours import hsv_range, mask
+from lpr_agent.vision.ground import Fan, GroundView, Surface
 
 _MIN_BAR_CELLS = 6
 _MIN_TYRE_COLUMNS = 2
@@ -19,6 +20,8 @@ _LEGS_TO_SOLES = 1.07
 
 @dataclass(frozen=True)
 class PedestrianSettings(Settings):
+    LIVE = True
+
     trousers: tuple[int, ...] = hsv_range((98, 75, 35, 112, 215, 190), "a pedestrian's trousers")
     shirt: tuple[int, ...] = hsv_range((0, 0, 70, 180, 60, 255), "a pedestrian's shirt")
     height: float = parameter(0.09, "A pedestrian's height, m", 0.02, 2.5)
@@ -93,7 +96,7 @@ def _in_band(
         feet = camera.ground(left + (width - stride) / 2, row + _LEGS_TO_SOLES * height - stride / 2)
         if feet is None or feet[0] > farthest:
             continue
-        stretch = math.hypot(1, (left - camera.size[0] / 2) / camera.focal)  # of a wide lens, towards its sides
+        stretch = math.hypot(1, (left - camera.lens.centre[0]) / camera.lens.focal[0])  # of a wide lens, towards its sides
         hips, soles = camera.pixels(feet[:1], feet[1:], np.array([settings.height / 2, 0.0]))[1].tolist()
         chest = rgb[max(0, row - height // 2 - 1) : row, left : left + width]
         if 0.55 < height / (soles - hips) < 1.5 and width < 1.6 * stretch * height and chest.size:

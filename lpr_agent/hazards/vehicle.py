@@ -22,7 +22,7 @@ class VehicleSettings(Settings):
 
 class VehicleGuard:
     def __init__(self, settings: VehicleSettings, body: BodySettings, limits: LimitSettings, lane_width: float) -> None:
-        self._settings, self._body, self._limits, self._width = settings, body, limits, lane_width
+        self._settings, self._body, self.limits, self._width = settings, body, limits, lane_width
         self._tyres: np.ndarray = np.empty((0, 2))
         self._seen = self._approaching = -math.inf
 
@@ -53,6 +53,7 @@ class VehicleGuard:
             return math.inf
         # Measured square to the traffic's lane, since the path cuts the corner.
         to_lane = abs(float(junction.to_local(outlook.pose.position)[1])) - self._body.front - self._width / 2
-        if to_lane < 0 or outlook.speed > self._limits.approach_speed(to_lane + self._width / 2):
+        # A vehicle fills only the middle half of its lane.
+        if to_lane < -self._width / 3 or outlook.speed > self.limits.approach_speed(to_lane + self._width / 2):
             return math.inf  # stopping would leave the robot in its way
         return to_lane - 0.6 * self._width

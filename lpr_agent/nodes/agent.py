@@ -9,7 +9,8 @@ from lpr_agent.nodes.base import spin
 
 
 def main() -> int:
-    specs = [spec for spec in AGENT if spec.name != "alpr_detector"]  # sharing a thread, it would delay the steering
+    # Sharing a thread, the ALPR would delay the steering. Sharing a process, the watchdog would die with the gate.
+    specs = [spec for spec in AGENT if spec.name not in ("alpr_detector", "watchdog")]
     makers = [functools.partial(spec.create, cli_args=["--ros-args", *remapping_arguments()]) for spec in specs]
     status = spin(*makers, on_ready=lambda: print("ready", flush=True))
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6:.0f} MB")

@@ -12,30 +12,33 @@ from std_msgs.msg import Header, String
 
 from lpr_agent.alpr import Alpr, Passage, PlateTracker
 from lpr_agent.alpr.pipeline import plate_records
-from lpr_agent.alpr.settings import ObserverSettings
+from lpr_agent.node_settings.reading import AlprDetectorSettings
 from lpr_agent.nodes.base import SettingsNode, spin
+from lpr_agent.nodes.health import Health
 from lpr_agent.nodes.images import DebugImage, subscribe_to_images, to_message
 from lpr_agent.nodes.messages import seconds, to_json
 from lpr_agent.reading.annotation import annotated
 
 
-class AlprDetector(SettingsNode[ObserverSettings]):
+class AlprDetector(SettingsNode[AlprDetectorSettings]):
     def __init__(self, **options: Any) -> None:
-        super().__init__("alpr_detector", ObserverSettings(), **options)
+        super().__init__("alpr_detector", AlprDetectorSettings(), **options)
         self._tracker = PlateTracker(Alpr(self.settings), self.settings.tracking)
         self._last_s, self._frame_id = -math.inf, ""
         self._plates = self.create_publisher(String, "alpr/plates", 10)
         self._passages = self.create_publisher(String, "alpr/passages", 100)
         self._crops = self.create_publisher(Image, "alpr/passages/image", 10)
         self._picture = DebugImage(self, "alpr/image")
-        subscribe_to_images(self, "image_raw", self._on_frame)
+        self._health = Health(self)
+        subscribe_to_images(self, "image_raw", self._on_frame, wiring=self.settings)
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         time_s = seconds(header.stamp) or self.now()  # some publishers leave the stamp at zero
         if 0 < (time_s - self._last_s) * self.settings.max_rate_hz < 0.999:
             return
         self._last_s, self._frame_id = time_s, header.frame_id
-        passages = self._tracker.update(rgb, time_s)
+        with self._health.handling():
+            passages = self._tracker.update(rgb, time_s)
         found = plate_records(self._tracker.visible)
         self._plates.publish(to_json({"header": _as_json(header), **found}))
         self._picture.publish(header, lambda: annotated(rgb, found))

@@ -3,6 +3,7 @@
 import array
 import contextlib
 import ctypes
+import math
 import signal
 import sys
 from collections.abc import Callable
@@ -10,9 +11,12 @@ from typing import Any, Generic, TypeVar
 
 import cv2
 import rclpy
-from rcl_interfaces.msg import ParameterDescriptor
+from builtin_interfaces.msg import Time
+from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
@@ -26,18 +30,48 @@ LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 class SettingsNode(Node, Generic[S]):
     def __init__(self, name: str, defaults: S, **options: Any) -> None:
         super().__init__(name, **options)
-        values = {}
+        declared = []
         for key, spec, default in defaults.parameters():
             # Dynamic typing lets `kp: 1` through to Settings, which checks it more kindly than ROS would.
-            descriptor = ParameterDescriptor(description=spec.description, dynamic_typing=True, read_only=True)
-            value = self.declare_parameter(
-                key, list(default) if isinstance(default, tuple) else default, descriptor
-            ).value
-            values[key] = list(value) if isinstance(value, array.array) else value
-        self.settings: S = defaults.updated(values)
+            descriptor = ParameterDescriptor(description=spec.description, dynamic_typing=True, read_only=not spec.live)
+            declared.append(
+                self.declare_parameter(key, list(default) if isinstance(default, tuple) else default, descriptor)
+            )
+        self.settings: S = defaults.updated(_values(declared))
+        self.add_on_set_parameters_callback(self._check_parameters)
+        self.add_post_set_parameters_callback(self._take_parameters)
+        self._clock_read, self._jumps = -math.inf, 0.0
+
+    def _check_parameters(self, parameters: list[Parameter]) -> SetParametersResult:
+        try:
+            self.settings.updated(_values(parameters))
+        except LprError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        return SetParametersResult(successful=True)
+
+    def _take_parameters(self, parameters: list[Parameter]) -> None:
+        self.settings = self.settings.updated(_values(parameters))
+        self.retune()
+
+    def retune(self) -> None:
+        """Called when a live parameter has changed `settings`."""
 
     def now(self) -> float:
-        return self.get_clock().now().nanoseconds / 1e9
+        """The ROS clock, but running on from where it was if that jumps back, so no algorithm need mind."""
+        time = self.get_clock().now().nanoseconds / 1e9
+        self._jumps += max(0.0, self._clock_read - time)
+        self._clock_read = time
+        return time + self._jumps
+
+    def time_of(self, stamp: Time) -> float:
+        """A stamp on the same scale as `now`."""
+        self.now()
+        return seconds(stamp) + self._jumps
+
+    def every(self, period: float, callback: Callable[[], None]) -> None:
+        """A timer on the system's clock would stall for as long as that clock was set back."""
+        simulated = self.get_parameter("use_sim_time").value
+        self.create_timer(period, callback, clock=None if simulated else Clock(clock_type=ClockType.STEADY_TIME))
 
     def complain(self, problem: str) -> None:
         """For bad input, which may come with every frame."""
@@ -45,6 +79,15 @@ class SettingsNode(Node, Generic[S]):
 
     def finish(self) -> None:
         """Called once at the end, while publishing still works."""
+
+
+def seconds(stamp: Time) -> float:
+    return (stamp.sec * 10**9 + stamp.nanosec) / 1e9
+
+
+def _values(parameters: list[Parameter]) -> dict[str, Any]:
+    ours = {parameter.name: parameter.value for parameter in parameters if parameter.name != "use_sim_time"}
+    return {name: list(value) if isinstance(value, array.array) else value for name, value in ours.items()}
 
 
 def tune_process() -> None:

@@ -5,38 +5,53 @@ from collections import deque
 from typing import Any
 
 import numpy as np
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from std_msgs.msg import Header
 
-from lpr_agent.arena.effects import CameraEffects
+from lpr_agent.arena.effects import CameraEffects, packed
+from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.settings import EffectsSettings
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
-from lpr_agent.nodes.images import subscribe_to_images, to_message
+from lpr_agent.nodes.camera import camera_info_topic
+from lpr_agent.nodes.images import as_bytes, subscribe_to_images, to_compressed
 
 
 class CameraEffectsNode(SettingsNode[EffectsSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__("camera_effects", EffectsSettings(), **options)
-        self._effects = CameraEffects(self.settings)
-        self._held: deque[Image] = deque(maxlen=100)
+        self._effects, self._optics = CameraEffects(self.settings), ROBOTS[self.settings.robot].optics
+        self._held: deque[tuple[np.ndarray, Header]] = deque(maxlen=100)
         self._frames = self.create_publisher(Image, "image_raw", 1)
+        self._compressed = self.create_publisher(CompressedImage, f"{self._frames.topic_name}/compressed", 1)
+        self._info = self.create_publisher(CameraInfo, camera_info_topic(self), 1) if self._optics else None
         self._sent = self.create_publisher(Header, "arena/frame_sent", 10)
         subscribe_to_images(self, "arena/camera", self._on_frame)
         if self.settings.delay:
-            self.create_timer(0.005, self._release)
+            self.every(0.005, self._release)
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         if (frame := self._effects.apply(rgb, messages.seconds(header.stamp))) is not None:
-            self._held.append(to_message(frame, Header(stamp=header.stamp, frame_id="camera")))
+            self._held.append((frame, Header(stamp=header.stamp, frame_id="camera")))
             self._release()
 
     def _release(self) -> None:
         delay = self.settings.delay
-        while self._held and (not delay or self.now() >= messages.seconds(self._held[0].header.stamp) + delay):
-            frame = self._held.popleft()
-            self._sent.publish(frame.header)
-            self._frames.publish(frame)
+        while self._held and (not delay or self.now() + 1e-6 >= self.time_of(self._held[0][1].stamp) + delay):
+            self._publish(*self._held.popleft())
+
+    def _publish(self, rgb: np.ndarray, header: Header) -> None:
+        size = {"header": header, "height": rgb.shape[0], "width": rgb.shape[1]}
+        rows = packed(rgb, self.settings.encoding, self.settings.row_padding)
+        image = Image(**size, encoding=self.settings.encoding, step=rows.shape[1], data=as_bytes(rows))
+        if self._info and self._optics:
+            lens = self._optics.lens
+            fields = {"k": lens.matrix.ravel(), "d": list(map(float, lens.distortion)), "distortion_model": lens.model}
+            self._info.publish(CameraInfo(**size, **fields, r=np.eye(3).ravel(), p=(lens.matrix @ np.eye(3, 4)).ravel()))
+        self._sent.publish(header)
+        self._frames.publish(image)
+        if self._compressed.get_subscription_count():
+            self._compressed.publish(to_compressed(rgb, header))
 
 
 def main() -> int:

@@ -2,44 +2,59 @@
 
 import math
 import sys
+from collections import deque
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import Point, Vector3
+from geometry_msgs.msg import Point, TwistStamped, Vector3
 from nav_msgs.msg import Odometry, Path
 from sensor_msgs.msg import Range
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from lpr_agent.errors import LprError
 from lpr_agent.geometry import Polyline, Pose
-from lpr_agent.hazards.detector import HazardDetector, Hazards, HazardSettings
+from lpr_agent.hazards.detector import HazardDetector, Hazards
 from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.hazards.picture import draw_hazards
+from lpr_agent.node_settings.moving import HazardDetectorSettings
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
-from lpr_agent.nodes.images import DebugImage, subscribe_to_images
+from lpr_agent.nodes.camera import CameraInput
+from lpr_agent.nodes.health import ERROR, Health
+from lpr_agent.nodes.images import DebugImage
 
 _MAX_ODOMETRY_AGE_S = 0.5
+_WANTED_FRAMES = 10
 
 
-class HazardDetectorNode(SettingsNode[HazardSettings]):
+class HazardDetectorNode(SettingsNode[HazardDetectorSettings]):
     def __init__(self, **options: Any) -> None:
-        super().__init__("hazard_detector", HazardSettings(), **options)
+        super().__init__("hazard_detector", HazardDetectorSettings(), **options)
         self._detector = HazardDetector(self.settings)
         self._odometry: Odometry | None = None
         self._path: Polyline | None = None
         self._give_way: Pose | None = None
         self._waiting: tuple[np.ndarray, Header] | None = None
+        self._wanted_speeds: deque[float] = deque(maxlen=_WANTED_FRAMES)
         self._stops = {
             name: self.create_publisher(Range, f"stop_distance/{name}", 1) for name in ("crosswalk", "vehicle")
         }
         self._markers = self.create_publisher(MarkerArray, "hazards/markers", 1)
-        self._stopwatch = messages.Stopwatch(self)
+        self._health = Health(self, timed=True)
         self._picture = DebugImage(self, "hazards/image")
+        self.create_subscription(TwistStamped, "cmd_vel_raw", self._on_wanted, 1)
         self.create_subscription(Path, "lane/path", self._on_path, 1)
         self.create_subscription(Path, "lane/give_way", self._on_give_way, 1)
         self.create_subscription(Odometry, "lane/odometry", self._on_odometry, 1)
-        subscribe_to_images(self, "image_raw", self._on_frame)
+        self._camera = CameraInput(self, self._health, self._on_frame)
+
+    def retune(self) -> None:
+        self._detector.retune(self.settings)
+
+    def _on_wanted(self, wanted: TwistStamped) -> None:
+        if math.isfinite(wanted.twist.linear.x):
+            self._wanted_speeds.append(wanted.twist.linear.x)
 
     def _on_path(self, path: Path) -> None:
         self._path = messages.from_path(path)
@@ -48,18 +63,26 @@ class HazardDetectorNode(SettingsNode[HazardSettings]):
         self._give_way = messages.from_pose(path.poses[0].pose) if path.poses else None
 
     def _on_odometry(self, odometry: Odometry) -> None:
+        pose, moving = messages.from_pose(odometry.pose.pose), messages.from_twist(odometry.twist.twist)
+        if not math.isfinite(sum(pose) + moving.speed + moving.turn_rate):
+            return
         self._odometry = odometry
-        if self._waiting and self._odometry_age(self._waiting[1]) <= 0:
+        if self._waiting and -_MAX_ODOMETRY_AGE_S < self._odometry_age(self._waiting[1]) <= 0:
             frame, self._waiting = self._waiting, None
-            self._judge(*frame)
+            try:
+                self._judge(*frame)
+            except LprError as error:
+                self._health.say(str(error), ERROR)
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         """A frame waits for the driver's pose in it, unless the driver has fallen behind by a whole frame."""
         age = self._odometry_age(header)
-        if age <= 0 or (self._waiting and age < _MAX_ODOMETRY_AGE_S):
+        if abs(age) < _MAX_ODOMETRY_AGE_S and (age <= 0 or self._waiting):
             self._waiting = None
             self._judge(rgb, header)
         else:
+            if self._waiting:
+                self._health.say("no fresh lane/odometry", ERROR)
             self._waiting = (rgb, header)
 
     def _odometry_age(self, header: Header) -> float:
@@ -69,16 +92,18 @@ class HazardDetectorNode(SettingsNode[HazardSettings]):
 
     def _judge(self, rgb: np.ndarray, header: Header) -> None:
         assert self._odometry is not None
-        stamp, age = messages.seconds(header.stamp), self._odometry_age(header)
+        stamp, age = self.time_of(header.stamp), self._odometry_age(header)
         moving = messages.from_twist(self._odometry.twist.twist)
         pose = messages.from_pose(self._odometry.pose.pose).driven(moving.speed * age, moving.turn_rate * age)
         outlook = Outlook(stamp, max(0.0, self.now() - stamp), pose, moving.speed, self._path, self._give_way)
-        with self._stopwatch.timing(header):
-            hazards = self._detector.update(rgb, outlook)
+        outlook.top_speed = max(self._wanted_speeds, default=math.inf)
+        with self._health.timing(header):
+            hazards = self._detector.update(rgb, outlook, self._camera.calibration)
+        self._health.say("running")
         robot = Header(stamp=header.stamp, frame_id=messages.ROBOT_FRAME)
         for name, publisher in self._stops.items():
             publisher.publish(Range(header=robot, max_range=math.inf, range=float(getattr(hazards, name))))
-        self._picture.publish(header, lambda: draw_hazards(rgb, hazards, self.settings))
+        self._picture.publish(header, lambda: draw_hazards(rgb, hazards, self._detector))
         if self._markers.get_subscription_count():
             self._markers.publish(_markers(hazards, pose, Header(stamp=header.stamp, frame_id=messages.ODOMETRY_FRAME)))
 

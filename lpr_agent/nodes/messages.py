@@ -1,14 +1,11 @@
 """Conversions between the algorithms' values and standard messages."""
 
-import contextlib
 import json
 import math
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Pose as PoseMessage
 from geometry_msgs.msg import PoseStamped, Twist
 from nav_msgs.msg import Path
@@ -18,12 +15,9 @@ from std_msgs.msg import Header, String
 from lpr_agent.geometry import Polyline, Pose
 from lpr_agent.motion import Command
 from lpr_agent.nodes.base import SettingsNode
+from lpr_agent.nodes.base import seconds as seconds
 
 ODOMETRY_FRAME, ROBOT_FRAME = "odom", "base_link"
-
-
-def seconds(stamp: Time) -> float:
-    return (stamp.sec * 10**9 + stamp.nanosec) / 1e9
 
 
 def to_twist(command: Command) -> Twist:
@@ -75,21 +69,6 @@ def from_path(path: Path) -> Polyline | None:
 
 def to_json(value: Any) -> String:
     return String(data=json.dumps(value))
-
-
-class Stopwatch:
-    """Publishes the CPU time that a node's algorithm spends on each frame, while someone subscribes."""
-
-    def __init__(self, node: SettingsNode) -> None:
-        self._name, self._publisher = node.get_name(), node.create_publisher(String, "timing", 20)
-
-    @contextlib.contextmanager
-    def timing(self, header: Header) -> Iterator[None]:
-        began = time.thread_time()
-        yield
-        if self._publisher.get_subscription_count():
-            spent = 1000 * (time.thread_time() - began)
-            self._publisher.publish(to_json({"node": self._name, "stamp": seconds(header.stamp), "cpu_ms": spent}))
 
 
 def subscribe_to_json(node: SettingsNode, topic: str, handle: Callable[[Any], None], qos: QoSProfile | int) -> None:

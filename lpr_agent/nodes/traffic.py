@@ -8,19 +8,18 @@ from geometry_msgs.msg import Twist
 from nav_msgs.msg import Odometry
 
 from lpr_agent.arena.course_file import load_course
+from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.settings import TrafficSettings
-from lpr_agent.arena.timing import FRAME_PERIOD_MS
 from lpr_agent.arena.traffic import schedules
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
-
-_PERIOD_S = FRAME_PERIOD_MS / 1000
 
 
 class Traffic(SettingsNode[TrafficSettings]):
     def __init__(self, **options: Any) -> None:
         super().__init__("traffic", TrafficSettings(), **options)
         self._schedules = schedules(load_course(self.settings.course), self.settings.seed, self.settings.traffic)
+        self._period = ROBOTS[self.settings.robot].frame_period_ms / 1000
         self._start: float | None = None
         self._commands = {name: self.create_publisher(Twist, f"arena/{name}/cmd_vel", 1) for name in self._schedules}
         for name in self._schedules:
@@ -31,7 +30,7 @@ class Traffic(SettingsNode[TrafficSettings]):
         if self._start is None:  # the world may have run for a while, with everyone standing at the schedule's start
             self._start = time
         pose, twist = messages.from_pose(odometry.pose.pose), Twist()
-        velocity = self._schedules[name].velocity(pose, max(0.0, time - self._start), _PERIOD_S)
+        velocity = self._schedules[name].velocity(pose, max(0.0, time - self._start), self._period)
         twist.linear.x, twist.linear.y, twist.angular.z = velocity
         self._commands[name].publish(twist)
 

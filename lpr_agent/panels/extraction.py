@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from lpr_agent.errors import LprError
 from lpr_agent.images import check_rgb
 from lpr_agent.panels.alignment import align
 from lpr_agent.panels.edges import Edge, find_edges, sharpen
@@ -19,12 +20,18 @@ MAX_CANDIDATES = 12  # bounds the time spent on a frame full of blue clutter
 
 @dataclasses.dataclass(frozen=True)
 class ExtractionSettings(Settings):
+    LIVE = True
+
     blue_low: tuple[int, ...] = parameter((116, 60, 20), "Lowest HSV of a car's blue; the sky's hue is 114", 0, 255)
     blue_high: tuple[int, ...] = parameter((140, 255, 255), "Highest HSV of a car's blue", 0, 255)
     mask_width: int = parameter(640, "Frames are thinned to about this many columns for the mask", 160, 8192)
     min_width: int = parameter(28, "Narrower panels are ignored, in pixels", 8, 1000)
     min_ink_contrast: float = parameter(5.0, "Grey levels by which the characters' blue must stand out", 0.5, 255)
     max_panels: int = parameter(3, "Most panels taken from one frame, tallest first", 1, MAX_CANDIDATES)
+
+    def __post_init__(self) -> None:
+        if any(low > high for low, high in zip(self.blue_low, self.blue_high, strict=True)):
+            raise LprError("parameter blue_low cannot be above blue_high")
 
 
 @dataclasses.dataclass(frozen=True, eq=False)

@@ -86,6 +86,10 @@ class PlateVoter:
         self._ballots.clear()
         self._recent_bays.clear()
 
+    def forget(self, bay: int) -> None:
+        self.verdicts.pop(bay, None)
+        self._ballots.pop(bay, None)
+
     def update(self, read: PanelRead) -> Verdict | None:
         """The bay's verdict if this read has settled or changed its text, else None."""
         if read.bay is None or read.bay_confidence < self.settings.min_bay_confidence:

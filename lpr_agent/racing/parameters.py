@@ -8,12 +8,19 @@ import yaml
 
 from lpr_agent.errors import LprError
 from lpr_agent.graph import AGENT, ARENA
+from lpr_agent.node_settings.wiring import BaseWiring
+from lpr_agent.resources import share_dir
 from lpr_agent.settings import suggestion
 from lpr_agent.yaml_files import load_yaml
 
 _SECTION = "ros__parameters"
 _EVERY_NODE = ("**", "*")
 _MAX_DEPTH = 8
+_STAMPED = "enable_stamped_cmd_vel"
+
+
+def preset_path(name: str) -> Path:
+    return share_dir() / "config" / "presets" / f"{name}.yaml"
 
 
 class Parameters:
@@ -33,6 +40,10 @@ class Parameters:
                 self.settings[node] = self.settings[node].updated(values)
             except LprError as error:
                 raise LprError(f"{node}: {error}") from None
+            if _STAMPED in values:  # a topic has one type, whichever of its nodes was told
+                for other, settings in self.settings.items():
+                    if isinstance(settings, BaseWiring):
+                        self.settings[other] = settings.updated({_STAMPED: values[_STAMPED]})
 
     def update_any(self, nodes: list[str], values: Mapping[str, Any]) -> None:
         """Gives each value to those of the nodes that have its parameter."""

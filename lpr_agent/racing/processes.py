@@ -8,7 +8,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 from lpr_agent.errors import LprError
 
@@ -42,8 +42,11 @@ class Processes:
             for child in (*self._children.values(), self._guard):
                 child.communicate()
 
+    def restart(self, name: str) -> None:
+        self.start(name, cast(Sequence[str], self._children[name].args))
+
     def start(self, name: str, command: Sequence[str]) -> None:
-        with self.log(name).open("wb") as log:
+        with self.log(name).open("ab" if name in self._children else "wb") as log:
             try:
                 self._children[name] = subprocess.Popen(
                     command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=self._guard.pid

@@ -1,6 +1,7 @@
 """Runs one race in Gazebo, in lockstep or free-running."""
 
 import functools
+import math
 import os
 import shlex
 import sys
@@ -30,6 +31,7 @@ from lpr_agent.racing.setup import gazebo_command
 
 _LOCKSTEP_HZ = 600  # how fast Gazebo steps when told to; while paused it idles at this rate too
 _MATCHING_S = 0.5  # for the last node to make its topics, and for DDS to match them
+_AFTER_GATE_S = 3.0  # the world runs on this long without a gate, for the watchdog to stop the robot
 _OPTIONAL = ("agent", "gui")  # processes whose end is no failure of ours
 
 
@@ -48,6 +50,7 @@ class Race:
         self._free = options.realtime or options.agent is not None
         self.domain, self._patience = claim_domain(), _patience()
         self._processes = Processes(folder / "logs")
+        self._gate_ended = math.inf
 
     def run(self, show: Callable[[dict[str, Any]], None] = lambda score: None) -> dict[str, Any]:
         """`show` gets the score as it changes."""
@@ -76,12 +79,13 @@ class Race:
             "real_time_factor": round(sim_s / racing_s, 2),
             "course": self._course.name,
             "traffic": options.traffic,
+            "robot": options.robot,
             "realtime": self._free,
             "agent": options.agent or OUR_AGENT,
         }
 
     def _ros_arguments(self) -> list[str]:
-        return ["--ros-args", "--params-file", str(self._params_file), *remapping_arguments()]
+        return ["--ros-args", "--params-file", str(self._params_file), *remapping_arguments(self._options.robot)]
 
     def _drive(self, nodes: LocalNodes, show: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], float, float]:
         for spec in self._specs:
@@ -91,7 +95,7 @@ class Race:
                 nodes.add(spec.create)
         if self._options.agent:
             self._processes.start("agent", shlex.split(self._options.agent))
-        bridge = nodes.add(functools.partial(Bridge, ["robot", *actor_names(self._course)], self._wait_for_gazebo))
+        bridge = nodes.add(functools.partial(Bridge, self._options.robot, actor_names(self._course), self._wait_for_gazebo))
         recorder = nodes.add(Recorder)
         self.trace = recorder.trace
         for guest in self.guests:
@@ -150,7 +154,12 @@ class Race:
 
     def _check(self, deadline: float | None = None) -> None:
         for name in self._processes.ended():
-            if name not in _OPTIONAL:
+            killed = (self._processes.status(name) or 0) < 0
+            if killed and any(spec.name == name and spec.restarts for spec in self._specs):
+                self._processes.restart(name)  # as the launch files do
+            elif killed and name == "safety_gate" and time.monotonic() < self._gate_ended + _AFTER_GATE_S:
+                self._gate_ended = min(self._gate_ended, time.monotonic())
+            elif name not in _OPTIONAL:
                 raise self._processes.failure(name)
         if deadline and time.monotonic() > deadline:
             raise self._processes.failure("Gazebo", f"gave no camera frame for {self._patience:g} s")

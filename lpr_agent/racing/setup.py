@@ -1,6 +1,7 @@
 """Everything that follows from a race's options before any process starts."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from lpr_agent.arena.briefing import briefing
@@ -10,21 +11,38 @@ from lpr_agent.driving.mission import Mission, MissionSettings
 from lpr_agent.errors import LprError
 from lpr_agent.graph import ARENA
 from lpr_agent.racing.options import RaceOptions
-from lpr_agent.racing.parameters import Parameters
+from lpr_agent.racing.parameters import Parameters, preset_path
 
 
 def prepare(options: RaceOptions, use_sim_time: bool = True) -> tuple[Course, Parameters]:
     course, parameters = load_course(options.course), Parameters(use_sim_time)
+    for preset in (["tape"] if course.taped else []) + ([] if options.robot == "r1" else [options.robot]):
+        parameters.update_from_file(preset_path(preset))
     parameters.update_from(briefing(course).parameters())
     if options.params:
         parameters.update_from_file(options.params)
     # These shape the world too, so the options have the last word.
     race = {"seed": options.seed, "course": str(course_path(options.course)), "traffic": options.traffic}
     parameters.update_any([spec.name for spec in ARENA], {**race, "robot": options.robot})
+    if not parameters.values("camera_effects")["noise"]:
+        parameters.update("**", {"frames.noise_free": True})
+    check_route(parameters)
+    return course, parameters
+
+
+def prepare_robot(files: Sequence[Path], use_sim_time: bool = False) -> Parameters:
+    """For a physical robot, which has no course but what its files say."""
+    parameters = Parameters(use_sim_time)
+    for path in (preset_path("physical"), *files):
+        parameters.update_from_file(path)
+    check_route(parameters)
+    return parameters
+
+
+def check_route(parameters: Parameters) -> None:
     mission = parameters.settings["mission"]
     assert isinstance(mission, MissionSettings)
     Mission(mission)  # refuses a graph that cannot be driven
-    return course, parameters
 
 
 def gazebo_command(*arguments: str | Path) -> list[str]:

@@ -1,13 +1,11 @@
 """Records a race's topics to an MCAP file, as `ros2 bag record` would."""
 
-import array
 import functools
 import importlib
 import re
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 from geometry_msgs.msg import Twist, TwistStamped
 from mcap.writer import Writer
@@ -15,17 +13,16 @@ from nav_msgs.msg import Odometry
 from nav_msgs.msg import Path as PathMessage
 from rclpy.serialization import serialize_message
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import CompressedImage, Range
+from sensor_msgs.msg import CameraInfo, CompressedImage, Range
 from std_msgs.msg import Header, String
 from visualization_msgs.msg import MarkerArray
 
-from lpr_agent.encoding import encode
 from lpr_agent.nodes.base import SettingsNode
-from lpr_agent.nodes.images import subscribe_to_images
+from lpr_agent.nodes.camera import camera_info_topic
+from lpr_agent.nodes.images import subscribe_to_images, to_compressed
 from lpr_agent.settings import Settings
 
 _TOPICS = {
-    Twist: ["cmd_vel"],
     TwistStamped: ["cmd_vel_raw"],
     Odometry: ["lane/odometry", "arena/robot/odometry"],
     PathMessage: ["lane/path", "lane/give_way"],
@@ -39,18 +36,19 @@ _PRIMITIVES = {"double": "float64", "float": "float32", "boolean": "bool", "octe
 class BagWriter(SettingsNode[Settings]):
     """Messages are logged at the simulation's time. Frames are stored as JPEG, at a twentieth of their size."""
 
-    def __init__(self, path: Path, **options: Any) -> None:
+    def __init__(self, path: Path, stamped: bool, **options: Any) -> None:
         super().__init__("bag_writer", Settings(), **options)
         self._file = path.open("wb")
         self._writer = Writer(self._file)
         self._writer.start(profile="ros2", library="lpr_agent")
         self._time = 0
         self.create_subscription(Clock, "/clock", self._on_clock, 10)
-        for kind, topics in _TOPICS.items():
-            schema = self._schema(kind)
-            for topic in topics:
-                write = functools.partial(self._write, self._channel(self.resolve_topic_name(topic), schema))
-                self.create_subscription(kind, topic, write, 50, raw=True)
+        topics = [(kind, topic) for kind, names in _TOPICS.items() for topic in names]
+        topics += [(TwistStamped if stamped else Twist, "cmd_vel"), (CameraInfo, camera_info_topic(self))]
+        schemas = {kind: self._schema(kind) for kind in dict(topics)}
+        for kind, topic in topics:
+            write = functools.partial(self._write, self._channel(self.resolve_topic_name(topic), schemas[kind]))
+            self.create_subscription(kind, topic, write, 50, raw=True)
         self._frames = self._channel(
             f"{self.resolve_topic_name('image_raw')}/compressed", self._schema(CompressedImage)
         )
@@ -71,9 +69,7 @@ class BagWriter(SettingsNode[Settings]):
         self._time = clock.clock.sec * 10**9 + clock.clock.nanosec
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
-        jpeg = encode(rgb, ".jpg", cv2.IMWRITE_JPEG_QUALITY, 90)
-        message = CompressedImage(header=header, format="rgb8; jpeg compressed bgr8", data=array.array("B", jpeg))
-        self._write(self._frames, serialize_message(message))
+        self._write(self._frames, serialize_message(to_compressed(rgb, header)))
 
     def _write(self, channel: int, data: bytes) -> None:
         self._writer.add_message(channel, self._time, data, self._time)

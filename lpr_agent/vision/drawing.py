@@ -14,9 +14,9 @@ Colour = tuple[int, int, int]
 class Sketch:
     """Places are on the ground, in the robot's frame."""
 
-    def __init__(self, rgb: np.ndarray, camera: CameraSettings | None = None) -> None:
+    def __init__(self, rgb: np.ndarray, camera: Camera | None = None) -> None:
         self.image = rgb.copy()
-        self._camera = Camera(camera or CameraSettings(), rgb.shape[1], rgb.shape[0])
+        self._camera = camera or Camera(CameraSettings(), CameraSettings().lens_for(rgb))
         self._scale = rgb.shape[1] / 1280
         self._thickness = max(1, round(3 * self._scale))
 

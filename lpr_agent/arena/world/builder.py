@@ -8,12 +8,11 @@ import jinja2
 import numpy as np
 
 from lpr_agent.arena import seeds
-from lpr_agent.arena.course import CAR_SIZE, PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
+from lpr_agent.arena.course import PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
 from lpr_agent.arena.layout import Layout
-from lpr_agent.arena.robot import robot_model
-from lpr_agent.arena.timing import PHYSICS_STEP_MS
+from lpr_agent.arena.robot import ROBOTS, robot_model
 from lpr_agent.arena.traffic import TRUCK, schedules
-from lpr_agent.arena.world import figures, surfaces
+from lpr_agent.arena.world import figures, indoors, surfaces
 from lpr_agent.arena.world.mesh import AMBIENT, SUN, Mesh, join
 from lpr_agent.encoding import encode
 from lpr_agent.geometry import Pose
@@ -35,14 +34,17 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Pat
     """Returns the SDF file, which refers to the other files by relative paths."""
     art = np.random.default_rng(0)  # the scenery looks the same for every seed
     plates = seeds.plates(course, seed)
-    solids = [figures.parked_car(bay.car) for bay in course.bays]
+    light: dict[int, np.ndarray | float] = {
+        bay.number: indoors.light(bay.car.position, course.size) if course.taped else 1.0 for bay in course.bays
+    }
+    solids = [figures.parked_car(bay, light[bay.number]) for bay in course.bays]
     solids += [figures.scenery(item, art) for item in course.scenery]
     painted = {
         "props": join(solids).mesh(),
         "ground": surfaces.ground(Layout(course)),
         "walls": surfaces.walls(course, art),
-        "sky": surfaces.sky(),
-        **{f"panel_{bay.number}": surfaces.panel(bay, plates[bay.number]) for bay in course.bays},
+        "sky": surfaces.sky(course),
+        **{f"panel_{bay.number}": surfaces.panel(bay, plates[bay.number], light[bay.number]) for bay in course.bays},
     }
     sunlit = {
         "pedestrian": figures.pedestrian().mesh(),
@@ -72,7 +74,8 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Pat
     world.write_text(
         templates.get_template("world.sdf.j2").render(
             name=WORLD_NAME,
-            step=PHYSICS_STEP_MS / 1000,
+            step=ROBOTS[robot].physics_step_ms / 1000,
+            pose_rate=round(1000 / ROBOTS[robot].frame_period_ms + 0.06, 1),  # just quick enough for every frame
             painted=painted,
             obstacles=_obstacles(course),
             actors=actors,
@@ -91,7 +94,7 @@ def _write_mesh(mesh: Mesh, stem: Path) -> None:
 def _obstacles(course: Course) -> list[Body]:
     width, depth = course.size
     thickness = 0.1
-    bodies = [Body(f"car_{bay.number}", bay.car, CAR_SIZE) for bay in course.bays]
+    bodies = [Body(f"car_{bay.number}", bay.car, bay.car_size) for bay in course.bays]
     for index, item in enumerate(course.scenery):
         shape = "box" if item.kind == "decoy" else "cylinder"
         bodies.append(Body(f"{item.kind}_{index}", item.pose, SCENERY_SIZES[item.kind], shape))

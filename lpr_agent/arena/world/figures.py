@@ -4,19 +4,19 @@ import math
 
 import numpy as np
 
-from lpr_agent.arena.course import CAR_SIZE, PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, Scenery
+from lpr_agent.arena.course import PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, Bay, Scenery
 from lpr_agent.arena.world.mesh import Colour, Solid, blob, block, join, loft, tube
-from lpr_agent.geometry import Pose
 
 _LEAF, _BARK, _FIR, _TREE_SHADE = (55, 90, 15), (95, 55, 25), (80, 135, 35), (43, 43, 42)
 _SKIN, _HAIR, _SHIRT, _JEANS = (215, 160, 130), (55, 45, 38), (245, 242, 235), (55, 105, 165)
 _SILVER, _SILL, _GLASS, _TYRE, _LAMP = (225, 225, 225), (140, 140, 140), (55, 55, 58), (52, 52, 52), (170, 50, 40)
 
 
-def parked_car(pose: Pose) -> Solid:
-    length, width, height = CAR_SIZE
+def parked_car(bay: Bay, light: np.ndarray | float = 1.0) -> Solid:
+    length, width, height = bay.car_size
     box = block((-length / 2, length / 2), (-width / 2, width / 2), (0, height), (0, 0, 255))
-    return box.placed(pose).lit(sunlit=(255, 255, 255))
+    car = box.placed(bay.car).lit(sunlit=(255, 255, 255))
+    return Solid(car.triangles, car.colours * light)
 
 
 def scenery(item: Scenery, rng: np.random.Generator) -> Solid:

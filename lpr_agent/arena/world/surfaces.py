@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from lpr_agent.arena.course import CAR_SIZE, PANEL_SIZE, PANEL_STAND_OFF, WALL_HEIGHT, Bay, Course
+from lpr_agent.arena.course import PANEL_SIZE, PANEL_STAND_OFF, WALL_HEIGHT, Bay, Course
 from lpr_agent.arena.layout import Layout
-from lpr_agent.arena.world import textures
+from lpr_agent.arena.world import indoors, textures
 from lpr_agent.arena.world.mesh import AMBIENT, Mesh, normals, place, split, sunshine
 from lpr_agent.panels.texture import draw_panel
 
@@ -39,26 +39,26 @@ def walls(course: Course, rng: np.random.Generator) -> Mesh:
     quads = np.stack([left, right, right + up, left + up], axis=1)
     repeats = np.linalg.norm(left - right, axis=1) / _FOREST_LENGTH
     # The texture holds one band for each wall, in that wall's light.
-    forest = cv2.GaussianBlur(textures.forest(rng), (0, 0), 0.7)
-    bands = [_in_sunlight(forest, quad) for quad in quads]
+    view = indoors.wall() if course.taped else cv2.GaussianBlur(textures.forest(rng), (0, 0), 0.7)
+    bands = [_in_sunlight(view, quad) for quad in quads]
     uvs = [(_SQUARE * (count, 0.99) + (0, band + 0.005)) / (1, len(bands)) for band, count in enumerate(repeats)]
     return Mesh(split(quads), split(np.array(uvs)), np.concatenate(bands[::-1]))
 
 
-def sky() -> Mesh:
+def sky(course: Course) -> Mesh:
     """A dome that faces inwards."""
     bearing, elevation = np.meshgrid(np.linspace(0, math.tau, 17), np.radians([0, 15, 28, 50, 70, 90]))
     xyz = [np.cos(elevation) * np.cos(bearing), np.cos(elevation) * np.sin(bearing), np.sin(elevation)]
     grid = np.stack([*(_SKY_RADIUS * axis for axis in xyz), 0.5 + 0 * bearing, 0.01 + elevation / 1.6], axis=-1)
     quads = np.stack([grid[:-1, 1:], grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:]], axis=2).reshape(-1, 4, 5)
     triangles = split(quads)
-    return Mesh(triangles[..., :3], triangles[..., 3:], textures.sky())
+    return Mesh(triangles[..., :3], triangles[..., 3:], indoors.ceiling() if course.taped else textures.sky())
 
 
-def panel(bay: Bay, plate: str) -> Mesh:
-    width, height = PANEL_SIZE
-    ahead = np.full(4, CAR_SIZE[0] / 2 + PANEL_STAND_OFF)
+def panel(bay: Bay, plate: str, light: np.ndarray | float) -> Mesh:
+    width, height = np.multiply(PANEL_SIZE, bay.scale)
+    ahead = np.full(4, bay.car_size[0] / 2 + PANEL_STAND_OFF)
     corners = place(np.stack([ahead, (_SQUARE[:, 0] - 0.5) * width, _SQUARE[:, 1] * height], axis=1), bay.car)
     # Half size loses nothing, since the camera never comes near enough to see single texels.
     picture = cv2.resize(draw_panel(bay.number, plate), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return _sheet(corners, _in_sunlight(picture, corners))
+    return _sheet(corners, (_in_sunlight(picture, corners) * light).round().astype(np.uint8))

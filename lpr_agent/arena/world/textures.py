@@ -5,6 +5,7 @@ import numpy as np
 import shapely
 
 from lpr_agent.arena.layout import Layout
+from lpr_agent.arena.world import indoors
 
 ROAD, GRASS, WHITE, RED = (84, 84, 84), (28, 140, 68), (255, 255, 255), (254, 0, 0)
 _GROUND_PX_PER_M = 300
@@ -14,10 +15,10 @@ _SUPERSAMPLING = 2
 
 def ground(layout: Layout) -> np.ndarray:
     """Seen from above with north at the top, and stretched over the course's size."""
-    size = np.array(layout.course.size)
+    size, taped = np.array(layout.course.size), layout.course.taped
     width, height = np.ceil(size * _GROUND_PX_PER_M).astype(int).tolist()
     fine = np.array([width, height]) * _SUPERSAMPLING
-    image = cv2.merge([np.full(fine[::-1], level, np.uint8) for level in GRASS])
+    image = cv2.merge([np.full(fine[::-1], level, np.uint8) for level in (indoors.FLOOR if taped else GRASS)])
 
     def paint(shape: shapely.Geometry, colour: tuple[int, int, int]) -> None:
         # The fill takes in every pixel that the outline touches, which would widen the shape.
@@ -26,12 +27,15 @@ def ground(layout: Layout) -> np.ndarray:
         pixels = [((ring * (1, -1) / size + 0.5) * fine - 0.5) * 2**_SUBPIXEL_BITS for ring in rings]
         cv2.fillPoly(image, [ring.round().astype(np.int32) for ring in pixels], colour, shift=_SUBPIXEL_BITS)
 
-    paint(layout.paved, WHITE)
-    paint(layout.asphalt, ROAD)
+    paint(layout.paved, indoors.WHITE_TAPE if taped else WHITE)
+    if taped:
+        paint(layout.paved & layout.inner_blocks, indoors.YELLOW_TAPE)
+    paint(layout.asphalt, indoors.FLOOR if taped else ROAD)
     for crosswalk in layout.course.crosswalks:
         paint(shapely.MultiPolygon(layout.stripes(crosswalk)), WHITE)
         paint(shapely.MultiPolygon(layout.stop_bars(crosswalk)), RED)
-    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+    image = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+    return indoors.worn_and_lit(image, layout.course.size) if taped else image
 
 
 def forest(rng: np.random.Generator) -> np.ndarray:

@@ -1,0 +1,66 @@
+"""The camera as the nodes that move the robot take it: calibrated, and only its frames that are fit to drive by."""
+
+from collections.abc import Callable
+
+import numpy as np
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import CameraInfo
+from std_msgs.msg import Header
+
+from lpr_agent.errors import LprError
+from lpr_agent.nodes.base import SettingsNode
+from lpr_agent.nodes.health import ERROR, Health
+from lpr_agent.nodes.images import subscribe_to_images
+from lpr_agent.nodes.messages import seconds
+from lpr_agent.vision.frames import FrameGuard
+from lpr_agent.vision.lens import Lens
+
+_SILENCE_S = 0.25
+
+
+def camera_info_topic(node: SettingsNode) -> str:
+    """Beside the image's topic, as ROS has it."""
+    return f"{node.resolve_topic_name('image_raw').rpartition('/')[0]}/camera_info"
+
+
+class CameraInput:
+    """A frame that is refused gets no answer, so the gate soon stops the robot. Diagnostics say why."""
+
+    def __init__(self, node: SettingsNode, health: Health, handle: Callable[[np.ndarray, Header], None]) -> None:
+        self._node, self._health, self._handle = node, health, handle
+        self._guard = FrameGuard(node.settings.frames)
+        self._arrived = node.now()
+        self._info: tuple | None = None
+        self._info_fault = ""
+        self.calibration: Lens | None = None
+        node.create_subscription(CameraInfo, camera_info_topic(node), self._on_info, qos_profile_sensor_data)
+        self._topic = subscribe_to_images(node, "image_raw", self._on_frame, wiring=node.settings, refuse=self._refuse)
+        node.every(_SILENCE_S / 2, self._check_for_silence)
+
+    def _on_info(self, info: CameraInfo) -> None:
+        fields = (info.width, info.height, list(info.k), info.distortion_model, list(info.d))
+        if fields != self._info:
+            self._info, self._info_fault = fields, ""
+            try:
+                self.calibration = Lens.calibrated(*fields)
+            except LprError as error:
+                self._info_fault = str(error)
+
+    def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
+        node = self._node
+        self._arrived = node.now()
+        if not seconds(header.stamp):  # some publishers leave it at zero
+            header.stamp = node.get_clock().now().to_msg()
+        if self._info_fault:
+            raise LprError(self._info_fault)
+        with self._health.handling():
+            self._guard.check(rgb, node.time_of(header.stamp), self._arrived)
+            self._handle(rgb, header)
+
+    def _refuse(self, problem: str) -> None:
+        self._arrived = self._node.now()
+        self._health.say(problem, ERROR)
+
+    def _check_for_silence(self) -> None:
+        if self._node.now() - self._arrived > _SILENCE_S:
+            self._health.say(f"the camera is silent: no frames on {self._topic}", ERROR)
