@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from lpr_agent.cli import eval_alpr
+from lpr_agent.cli import eval_alpr, eval_vehicles, vehicle_options
 from lpr_agent.evaluation import panels
 from lpr_agent.panels import PanelPipeline, PanelReader, ReadingSettings
 
@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     eval_alpr.add_benchmark_options(
         _add_kind(kinds, "alpr", "the ALPR benchmark's sets", "the folder that holds the sets")
+    )
+    eval_vehicles.add_options(
+        _add_kind(kinds, "vehicles", "vehicles sorted by type, by cross-validation", vehicle_options.FOLDER_HELP)
     )
 
 

@@ -1,4 +1,4 @@
-"""lpr-agent train: trains one of the networks, each with its own sub-parser."""
+"""lpr-agent train: trains one of the networks, or the vehicle type model, each with its own sub-parser."""
 
 import argparse
 import importlib.util
@@ -7,8 +7,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from lpr_agent.cli import train_alpr
+from lpr_agent.cli import train_alpr, train_vehicles
 from lpr_agent.errors import LprError, UsageError
+
+Trainer = Callable[[Path, argparse.Namespace], None]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,15 +20,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     characters.add_argument("--epochs", type=_at_least(1), default=4, help="passes over them (%(default)s)")
     for name, summary in ((train_alpr.DETECTOR, "the ALPR's detector"), (train_alpr.READER, "the ALPR's reader")):
         train_alpr.add_options(_add_network(networks, name, summary, train_alpr.train))
+    vehicles = _add_model(networks, "vehicles", "a classifier of vehicle types", train_vehicles.train)
+    vehicles.set_defaults(suffixes=(".npz", ".png"), needs_keras=False)
+    train_vehicles.add_options(vehicles)
 
 
 def run(arguments: argparse.Namespace) -> int:
     """Calls the network's trainer with the path, less its suffix, of the files to write."""
     stem = arguments.out / arguments.network
-    taken = [path for suffix in (".keras", ".onnx", ".json", ".npz") if (path := stem.with_suffix(suffix)).exists()]
+    taken = [path for suffix in arguments.suffixes if (path := stem.with_suffix(suffix)).exists()]
     if taken and not arguments.force:
         raise UsageError(f"{taken[0]} exists: choose another --out, or pass --force to replace it")
-    if importlib.util.find_spec("keras") is None:
+    if arguments.needs_keras and importlib.util.find_spec("keras") is None:
         raise LprError("training needs Keras: pip install 'lpr_agent[train]'")
     arguments.out.mkdir(parents=True, exist_ok=True)
     if not os.access(arguments.out, os.W_OK):  # say so now, not after the training
@@ -37,14 +42,23 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _add_network(
-    networks: argparse._SubParsersAction, name: str, summary: str, trainer: Callable[[Path, argparse.Namespace], None]
+def _add_model(
+    models: argparse._SubParsersAction, name: str, summary: str, trainer: Trainer
 ) -> argparse.ArgumentParser:
-    parser = networks.add_parser(name, help=summary, description=f"Train {summary}.")
+    """The caller sets `suffixes`, of the files that the trainer writes, and `needs_keras` as defaults."""
+    parser = models.add_parser(name, help=summary, description=f"Train {summary}.")
     parser.add_argument("--out", type=Path, default=Path("runs/networks"), metavar="DIR", help="folder (%(default)s)")
-    parser.add_argument("--force", action="store_true", help="replace a network that is already in the folder")
-    parser.add_argument("--seed", type=_at_least(0), default=0, help="for the data and the weights (%(default)s)")
+    parser.add_argument("--force", action="store_true", help="replace a model that is already in the folder")
     parser.set_defaults(trainer=trainer)
+    return parser
+
+
+def _add_network(
+    models: argparse._SubParsersAction, name: str, summary: str, trainer: Trainer
+) -> argparse.ArgumentParser:
+    parser = _add_model(models, name, summary, trainer)
+    parser.add_argument("--seed", type=_at_least(0), default=0, help="for the data and the weights (%(default)s)")
+    parser.set_defaults(suffixes=(".keras", ".onnx", ".json", ".npz"), needs_keras=True)
     return parser
 
 

@@ -1,0 +1,1 @@
+"""Measures the vehicle type cascade."""

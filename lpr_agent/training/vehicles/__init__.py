@@ -1,0 +1,1 @@
+"""Learns vehicle types from folders of images."""
