@@ -66,8 +66,8 @@ def _show(figures: dict[str, Any]) -> None:
     )
     print(
         f"Cascade: {percent(cascade['accuracy'])} of {cascade['accepted']} accepted are right,"
-        f" {cascade['wrong']} wrong; {percent(cascade['rejected'])} rejected ({figures['no_plate']} for want of a plate);"
-        f" the first ensemble settled {cascade['by_first_ensemble']}\n"
+        f" {cascade['wrong']} wrong; {percent(cascade['rejected'])} rejected"
+        f" ({figures['no_plate']} for want of a plate); the first ensemble settled {cascade['by_first_ensemble']}\n"
     )
     cells: dict[str, dict[str, str]] = {}
     for row in figures["classifiers"]:
