@@ -8,6 +8,8 @@ from typing import Any, ClassVar, Self
 
 from lpr_agent.errors import LprError
 
+_DEEPEST = 7  # YAML's aliases can nest without end
+
 
 @dataclasses.dataclass(frozen=True)
 class Parameter:
@@ -69,7 +71,11 @@ class Settings:
             if isinstance(value, Settings):
                 yield from value.parameters(f"{prefix}{field.name}.")
             else:
-                yield prefix + field.name, dataclasses.replace(field.metadata["spec"], live=self._is_live(field.name)), value
+                yield (
+                    prefix + field.name,
+                    dataclasses.replace(field.metadata["spec"], live=self._is_live(field.name)),
+                    value,
+                )
 
     def _is_live(self, name: str) -> bool:
         """The class that declares a field has the say."""
@@ -93,6 +99,15 @@ class Settings:
                 value._replaced(values, f"{name}.") if isinstance(value, Settings) else values.get(name, value)
             )
         return dataclasses.replace(self, **changes)
+
+
+def flatten(values: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Nested groups, as a parameter file has them, by dotted name."""
+    for key, value in values.items():
+        if isinstance(value, Mapping) and prefix.count(".") < _DEEPEST:
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
 
 
 def suggestion(name: str, known: Sequence[str]) -> str:

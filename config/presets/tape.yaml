@@ -1,9 +1,15 @@
+# The colours of tape courses, as `lpr-agent calibrate` measured them through the turtle's camera.
 /**:
   ros__parameters:
     view:
-      light: {road: [170, 165, 152], verge: [170, 165, 152]}
       colours:
-        road: [0, 0, 110, 180, 80, 196]
-        line: [0, 0, 197, 180, 60, 255]
-        second_line: [15, 100, 110, 35, 255, 255]
+        road: [0, 0, 103, 180, 75, 222]
+        line: [13, 75, 104, 37, 255, 255]
+        second_line: [0, 0, 198, 180, 56, 255]
         verge: [0, 0, 0, 0, 0, 0]
+        stop_bar: [170, 50, 100, 8, 255, 255]
+        parked_car: [114, 100, 60, 128, 255, 255]
+        dark: [0, 0, 0, 180, 255, 102]
+      light:
+        road: [171, 167, 154]
+        verge: [171, 167, 154]

@@ -21,7 +21,10 @@ class Briefing:
 
     def parameters(self) -> dict[str, Any]:
         """As the content of a ROS parameter file."""
-        nodes = {name: {"view": {"lane_width": self.lane_width}} for name in ("lane_driver", "hazard_detector")}
+        nodes = {
+            name: {"view": {"lane_width": self.lane_width}}
+            for name in ("lane_driver", "hazard_detector", "plate_extractor")
+        }
         return {
             f"/**/{name}": {"ros__parameters": values}
             for name, values in {**nodes, "mission": {"course": self.graph}}.items()

@@ -135,7 +135,9 @@ def _check_bays(layout: Layout) -> None:
     for bay, other in itertools.combinations(course.bays, 2):
         if rectangle(bay.pose, reach := (0.6 * bay.scale, bay.size[1])).intersects(rectangle(other.pose, reach)):
             _refuse(
-                f"bay {bay.number}", bay.pose.position, f"is within {reach[0]:g} of bay {other.number}, so one hides the other"
+                f"bay {bay.number}",
+                bay.pose.position,
+                f"is within {reach[0]:g} of bay {other.number}, so one hides the other",
             )
 
 

@@ -87,7 +87,9 @@ def _build(name: str, document: dict[str, Any]) -> Course:
         junctions=junctions,
         roads=roads,
         start=start,
-        bays=sorted((_bay(entry, _TAPE_SCALE if taped else 1.0) for entry in document["bays"]), key=lambda bay: bay.number),
+        bays=sorted(
+            (_bay(entry, _TAPE_SCALE if taped else 1.0) for entry in document["bays"]), key=lambda bay: bay.number
+        ),
         crosswalks=[_crosswalk(entry, roads, lane_width) for entry in document.get("crosswalks", [])],
         truck=_places(document["truck"], junctions, "truck") if "truck" in document else None,
         scenery=[

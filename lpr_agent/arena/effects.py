@@ -1,8 +1,12 @@
 """What a real camera adds to a rendered frame. Each effect depends on the seed and the frame's stamp alone."""
 
+import math
+
 import cv2
 import numpy as np
 
+from lpr_agent.arena.conditions import CONDITIONS
+from lpr_agent.arena.rain import Rain
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.seeds import Stream, generator
 from lpr_agent.arena.settings import EffectsSettings
@@ -17,6 +21,8 @@ class CameraEffects:
     def __init__(self, settings: EffectsSettings) -> None:
         self._settings = settings
         self._brighter = self._darker = np.empty(0, np.uint8)
+        self._conditions = CONDITIONS[settings.conditions]
+        self._rain: Rain | None = None
         self._bend: tuple[np.ndarray, np.ndarray] | None = None
 
     def apply(self, rgb: np.ndarray, stamp: float) -> np.ndarray | None:
@@ -25,6 +31,9 @@ class CameraEffects:
         if rng.random() < self._settings.drop_share:
             return None
         rgb = self._through_lens(rgb)
+        if self._conditions.rain:
+            self._rain = self._rain or Rain(self._settings.seed, *rgb.shape[1::-1])
+            rgb = self._rain.fall(rgb, stamp, rng)
         if len(self._brighter) != rgb.size + _SPARE:
             self._draw_noise(rgb.size + _SPARE)
         # Drawing fresh noise would cost as much as rendering, so each frame takes another window of one long draw.
@@ -43,7 +52,7 @@ class CameraEffects:
 
     def _draw_noise(self, count: int) -> None:
         noise = generator(self._settings.seed, Stream.CAMERA).standard_normal(count, np.float32)
-        levels = np.rint(noise * (255 * self._settings.noise))
+        levels = np.rint(noise * (255 * math.hypot(self._settings.noise, self._conditions.noise)))
         self._brighter, self._darker = (np.clip(sign * levels, 0, 255).astype(np.uint8) for sign in (1, -1))
 
 

@@ -16,6 +16,7 @@ class Stream(IntEnum):
     TRUCK = 2
     PHASES = 3
     CAMERA = 4
+    RAIN = 5
 
 
 def generator(seed: int, stream: Stream, index: int = 0) -> np.random.Generator:

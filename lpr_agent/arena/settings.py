@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from lpr_agent.arena.conditions import CONDITIONS
 from lpr_agent.arena.referee import TIME_LIMIT_S
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.seeds import MAX_SEED
@@ -33,6 +34,7 @@ class RefereeSettings(CourseSettings):
 
 @dataclass(frozen=True)
 class EffectsSettings(RaceSettings):
+    conditions: str = parameter("day", "The light and the weather", choices=tuple(CONDITIONS))
     noise: float = parameter(0.007, "Standard deviation of the camera's noise, as a share of full scale", 0.0, 0.5)
     delay: float = parameter(0.0, "How long each frame is held back, s", 0.0, 2.0)
     drop_share: float = parameter(0.0, "Share of frames that are lost", 0.0, 1.0)

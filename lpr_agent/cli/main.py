@@ -15,6 +15,8 @@ COMMANDS = {
     "bench": "run many races and summarise them",
     "world": "check a course and write its Gazebo world",
     "profile": "time the agent's parts",
+    "calibrate": "measure a robot's camera and lane, and write their parameters",
+    "replay": "run the agent on a bag or a video, and write its report",
     "read": "read the plates in photos, video and streams",
     "eval": "measure a reader on a labelled folder",
     "train": "train a network",

@@ -37,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    options = RaceOptions(arguments.seed, arguments.course, arguments.traffic, arguments.robot)
+    options = RaceOptions(
+        arguments.seed, arguments.course, arguments.traffic, arguments.robot, conditions=arguments.conditions
+    )
     with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, Console(stderr=True).status("Timing two races"):
         figures = _apart(speed.time_frames, options, Path(scratch)) | _apart(
             speed.time_one_process, options, Path(scratch)

@@ -3,7 +3,6 @@
 import argparse
 import dataclasses
 import functools
-import importlib
 import json
 import os
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 from rich.console import Console
 
 from lpr_agent.cli import bench, race_options, tables
+from lpr_agent.cli.loading import load
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.racing.folders import new_folder, write_json
 from lpr_agent.racing.options import RaceOptions
@@ -43,14 +43,17 @@ def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Pa
     course, parameters = prepare(options)
     if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise LprError("--gui needs a display, and DISPLAY is not set; --video needs none")
-    racing = _load("racing.race", "a race")
+    racing = load("racing.race", "a race")
     folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
     _clear(folder, options)
     race = racing.Race(options, course, parameters, folder)
     if options.video:
-        race.guests.append(functools.partial(_load("report.video", "--video").VideoWriter, folder / "video.mp4"))
+        race.guests.append(functools.partial(load("report.video", "--video").VideoWriter, folder / "video.mp4"))
     if options.record:
-        writer, stamped = _load("report.recording", "--record").BagWriter, parameters.values("safety_gate")["enable_stamped_cmd_vel"]
+        writer, stamped = (
+            load("report.recording", "--record").BagWriter,
+            parameters.values("safety_gate")["enable_stamped_cmd_vel"],
+        )
         race.guests.append(functools.partial(writer, folder / "race.mcap", stamped))
     with Console(stderr=True).status("Starting Gazebo") as status:
         result = race.run(lambda score: status.update(tables.progress_line(score, race.domain)))
@@ -66,10 +69,3 @@ def _clear(folder: Path, options: RaceOptions) -> None:
         raise UsageError(f"the race would overwrite {options.params}: give another --out")
     for path in outputs:
         path.unlink(missing_ok=True)
-
-
-def _load(module: str, purpose: str) -> Any:
-    try:
-        return importlib.import_module(f"lpr_agent.{module}")
-    except ModuleNotFoundError as error:
-        raise LprError(f"{purpose} needs the Python module {error.name}, which ./run provides") from None

@@ -4,6 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
+from lpr_agent.arena.conditions import CONDITIONS
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.seeds import MAX_SEED
 from lpr_agent.arena.traffic import PROFILES
@@ -31,11 +32,13 @@ def add_world_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--traffic", default="fast", choices=PROFILES, help="default: fast")
     parser.add_argument("--robot", default="r1", choices=ROBOTS, help="default: r1")
+    parser.add_argument(
+        "--conditions", default="day", choices=CONDITIONS, help="the light and the weather; default: day"
+    )
 
 
 def add_race_options(parser: argparse.ArgumentParser) -> None:
     add_world_options(parser)
-    parser.add_argument("--conditions", default="day", choices=["day"], help="the light and the weather")
     parser.add_argument("--params", type=Path, metavar="FILE", help="a ROS parameter file")
     parser.add_argument("--realtime", action="store_true", help="run free, with each node in its own process")
     parser.add_argument("--gui", action="store_true", help="open Gazebo's window")
@@ -54,7 +57,7 @@ def add_race_options(parser: argparse.ArgumentParser) -> None:
 
 def entries(arguments: argparse.Namespace) -> list[RaceOptions]:
     """The options of each agent that is to race, for the default seed."""
-    shared = ("course", "traffic", "robot", "params", "realtime", "gui", "video", "record")
+    shared = ("course", "traffic", "robot", "conditions", "params", "realtime", "gui", "video", "record")
     return [
         RaceOptions(**{name: getattr(arguments, name) for name in shared}, agent=None if agent == OUR_AGENT else agent)
         for agent in dict.fromkeys(arguments.agent or [OUR_AGENT])

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     course = load_course(arguments.course)
     folder = arguments.out or new_folder(f"{course.name}-world")
-    world = build_world(course, arguments.seed, arguments.traffic, arguments.robot, folder)
+    world = build_world(course, arguments.seed, arguments.traffic, arguments.robot, arguments.conditions, folder)
     (folder / "agent.yaml").write_text(yaml.safe_dump(briefing(course).parameters(), sort_keys=False))
     print(f"World: {world}\nMap: {folder / 'assets' / 'ground.png'}\nAgent's parameters: {folder / 'agent.yaml'}")
     return 0

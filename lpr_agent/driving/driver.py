@@ -83,6 +83,8 @@ class Driver:
 
     def update(self, rgb: np.ndarray, stamp: float, now: float, calibration: Lens | None = None) -> Drive:
         moved, surfaces = self._perceive(rgb, stamp, self.settings.view.camera.lens_for(rgb, calibration))
+        if self._sight < self.settings.view.lane_width / 2:
+            return Drive(Command(), "too dark or hazy to see", self._pose)
         if _count(surfaces, Surface.ROAD) + _count(surfaces, Surface.VERGE) < _MIN_CELLS:
             return Drive(Command(), "no road in view", self._pose)
         now = max(now, stamp)
@@ -139,7 +141,8 @@ class Driver:
         bend = float(curvatures(path, np.array([here + stride / 2]), max(stride / 2, width / 3))[0])
         terms = self._pid.update(offset, heading_error, bend, moved)
 
-        speed, give_way = path_speed(path, here, self._lane.seen_length, width, settings.limits, self._period), None
+        seen_until = min(self._lane.seen_length, here + self._sight)
+        speed, give_way = path_speed(path, here, seen_until, width, settings.limits, self._period), None
         speed = min(speed, math.sqrt(1.5 * settings.limits.cornering / max(abs(terms.total), 1e-3)))
         if self._is_losing_frames():
             speed = min(speed, settings.unsteady_speed)
@@ -157,6 +160,12 @@ class Driver:
             )
         command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
         return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
+
+    @property
+    def _sight(self) -> float:
+        """Poor light shows the lines farther off than it shows a stop bar, a pedestrian or a plate."""
+        clarity = self.top_view.view.restorer.clarity if self.top_view else 1.0
+        return math.inf if clarity > 0.99 else clarity * self.settings.view.sight
 
     def _is_losing_frames(self) -> bool:
         gaps = sorted(self._gaps)

@@ -45,9 +45,13 @@ class Mission:
         if "," in settings.team + settings.password:
             raise LprError("parameters team and password cannot hold a comma, which separates a report's fields")
         self.settings = settings
-        self.graph = graph = CourseGraph(_ANY_LANE if settings.patrol and settings.course == GraphSettings() else settings.course)
+        self.graph = graph = CourseGraph(
+            _ANY_LANE if settings.patrol and settings.course == GraphSettings() else settings.course
+        )
         # A road that is joined halfway does not count towards the lap.
-        lap_left = graph.lap_roads + (graph.ways[graph.start].on_lap and graph.start_distance > 0) if settings.lap else 0
+        lap_left = (
+            graph.lap_roads + (graph.ways[graph.start].on_lap and graph.start_distance > 0) if settings.lap else 0
+        )
         self._standing = Standing(graph.start, lap_left, frozenset(graph.bays))
         self._progress = Progress(0, 0.0, 0.0)
         # The length and the bend of the present road that lay behind the robot when it set off.

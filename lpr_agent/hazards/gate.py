@@ -19,7 +19,9 @@ class GateSettings(Settings):
         ("crosswalk", "vehicle"), "The hazards to heed, each on `stop_distance/NAME`", fixed_length=False
     )
     enabled: bool = parameter(True, "Whether the robot may move before the `enable` service is called")
-    timeout: float = parameter(0.25, "An input that has not been renewed for this long stops the robot dead, s", 0.02, 10.0)
+    timeout: float = parameter(
+        0.25, "An input that has not been renewed for this long stops the robot dead, s", 0.02, 10.0
+    )
     reaction_time: float = parameter(0.07, "Allowance between a hazard's report and the brakes, s", 0.0, 2.0)
     max_turn_rate: float = parameter(7.0, "Fastest turn, rad/s", 0.1, 20.0)
     turn_acceleration: float = parameter(1000.0, "Hardest change of the turn rate, rad/s²", 0.1, 1000.0)

@@ -1,5 +1,6 @@
 """Finds stop bars, pedestrians and vehicles in one frame. Places are on the ground, in the robot's frame."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -7,7 +8,6 @@ import cv2
 import numpy as np
 
 from lpr_agent.settings import Settings, parameter
-from lpr_agent.vision.camera import Camera
 from lpr_agent.vision.colours import hsv_range, mask
 from lpr_agent.vision.ground import Fan, GroundView, Surface
 
@@ -16,6 +16,7 @@ _MIN_TYRE_COLUMNS = 2
 _PANEL_COLUMNS = 41  # more than the widest panel covers
 _MAX_CANDIDATES = 12
 _LEGS_TO_SOLES = 1.07
+_BAND_DEPTH = 1.4  # in poor light, each band reaches this many times as far as it starts
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,20 @@ def find_sightings(view: GroundView, settings: PedestrianSettings, rgb: np.ndarr
     fan = view.fan(rgb)
     bar = view.places(*np.divmod(np.flatnonzero(fan.surfaces == Surface.STOP_BAR.value), fan.surfaces.shape[1]))
     pedestrians, vehicle = _pedestrians(view, settings, rgb), _vehicle(view, fan)
+    if view.restorer.active:  # noise makes trousers of a dark wood
+        pedestrians = [feet for feet in pedestrians if _stands_on_ground(view, fan, feet)]
     for feet in pedestrians:  # legs in shade are as dark as tyres
         bearing = np.arctan2(vehicle[:, 1], vehicle[:, 0]) - np.arctan2(feet[1], feet[0])
         nearer = np.hypot(*vehicle.T) < 0.8 * np.hypot(*feet)
         vehicle = vehicle[nearer | (np.abs(bearing) * np.hypot(*feet) > settings.height / 2)]
     return Sightings(bar if len(bar) >= _MIN_BAR_CELLS else bar[:0], pedestrians, vehicle)
+
+
+def _stands_on_ground(view: GroundView, fan: Fan, feet: np.ndarray) -> bool:
+    """Whether the ground shows nearly as far as its feet, along the bearings about it."""
+    column = round(float(view.fan_cells(*feet)[0]))
+    clear = fan.clear_rows[max(0, column - 6) : max(1, column + 7)]
+    return not len(clear) or view.x[int(np.median(clear))] > 0.8 * min(feet[0], view.x[-1])
 
 
 def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
@@ -65,15 +75,35 @@ def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
 def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray) -> list[np.ndarray]:
     """Far ones need every pixel, but of a thin band. Near ones fill a tall band, but need few of its pixels."""
     nearest, split = view.x[0] + settings.height / 3, settings.sight / 3.5
-    found = _in_band(view.camera, settings, rgb, 0.85 * split, settings.sight, 1)
-    near = _in_band(view.camera, settings, rgb, nearest, 1.1 * split, 4)
-    return found + [feet for feet in near if all(math.dist(feet, other) > settings.height for other in found)]
+    if view.restorer.active:  # light and fog change with distance, so each band needs its own correction
+        starts = np.geomspace(
+            min(settings.sight, view.x[-1]), nearest, round(math.log(view.x[-1] / nearest, _BAND_DEPTH)) + 1
+        )
+        bands = [
+            (0.9 * start, 1.1 * end, 1 if end > 0.7 * split else 2)
+            for end, start in itertools.pairwise(starts.tolist())
+        ]
+    else:
+        bands = [(0.85 * split, settings.sight, 1), (nearest, 1.1 * split, 4)]
+    found: list[np.ndarray] = []
+    for band in bands:
+        seen = _in_band(view, settings, rgb, *band)
+        found += [feet for feet in seen if all(math.dist(feet, other) > settings.height for other in found)]
+    return found
+
+
+def _hsv(view: GroundView, strip: np.ndarray, distance: float) -> np.ndarray:
+    if (restorer := view.restorer).active:
+        clean = cv2.blur(restorer.grain.without_streaks(strip, 2), (3, 3)) if restorer.grain.rough else strip
+        strip = restorer.upright(clean, min(int(np.searchsorted(view.x, distance)), len(view.x) - 1))
+    return cv2.cvtColor(strip, cv2.COLOR_RGB2HSV)
 
 
 def _in_band(
-    camera: Camera, settings: PedestrianSettings, rgb: np.ndarray, nearest: float, farthest: float, stride: int
+    view: GroundView, settings: PedestrianSettings, rgb: np.ndarray, nearest: float, farthest: float, stride: int
 ) -> list[np.ndarray]:
     """Blue trousers of the right size for where they stand, under a pale shirt."""
+    camera, middle = view.camera, 0.7 * nearest + 0.3 * farthest
     ends = np.array([nearest, farthest])
     top = max(0, int(camera.pixels(ends, 0 * ends, settings.height / 2)[1].min()) - 2)
     band = rgb[top : int(camera.pixels(ends, 0 * ends)[1].max()) + 1 : stride]
@@ -82,7 +112,7 @@ def _in_band(
     band = (
         cv2.resize(band, (rgb.shape[1] // stride, len(band)), interpolation=cv2.INTER_NEAREST) if stride > 1 else band
     )
-    trousers = mask(cv2.cvtColor(band, cv2.COLOR_RGB2HSV), settings.trousers)
+    trousers = mask(_hsv(view, band, middle), settings.trousers)
     if cv2.countNonZero(trousers) == 0:
         return []
     trousers = cv2.dilate(trousers, np.ones((3, 3), np.uint8))
@@ -96,10 +126,12 @@ def _in_band(
         feet = camera.ground(left + (width - stride) / 2, row + _LEGS_TO_SOLES * height - stride / 2)
         if feet is None or feet[0] > farthest:
             continue
-        stretch = math.hypot(1, (left - camera.lens.centre[0]) / camera.lens.focal[0])  # of a wide lens, towards its sides
+        stretch = math.hypot(
+            1, (left - camera.lens.centre[0]) / camera.lens.focal[0]
+        )  # of a wide lens, towards its sides
         hips, soles = camera.pixels(feet[:1], feet[1:], np.array([settings.height / 2, 0.0]))[1].tolist()
-        chest = rgb[max(0, row - height // 2 - 1) : row, left : left + width]
+        chest = rgb[max(0, row - height // 2 - 1) : row]
         if 0.55 < height / (soles - hips) < 1.5 and width < 1.6 * stretch * height and chest.size:
-            shirt = mask(cv2.cvtColor(chest, cv2.COLOR_RGB2HSV), settings.shirt)
+            shirt = mask(_hsv(view, chest, middle)[:, left : left + width], settings.shirt)
             found += [feet] if cv2.countNonZero(shirt) > shirt.size / 8 else []
     return found

@@ -6,11 +6,12 @@ from lpr_agent.alpr.settings import ObserverSettings
 from lpr_agent.node_settings.wiring import CameraWiring
 from lpr_agent.panels import ExtractionSettings, ReadingSettings, VotingSettings
 from lpr_agent.settings import Settings, parameter
+from lpr_agent.vision.ground import ViewSettings
 
 
 @dataclass(frozen=True)
 class PlateExtractorSettings(CameraWiring, ExtractionSettings):
-    pass
+    view: ViewSettings = ViewSettings()
 
 
 @dataclass(frozen=True)

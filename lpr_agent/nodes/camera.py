@@ -23,6 +23,13 @@ def camera_info_topic(node: SettingsNode) -> str:
     return f"{node.resolve_topic_name('image_raw').rpartition('/')[0]}/camera_info"
 
 
+def to_camera_info(lens: Lens, header: Header) -> CameraInfo:
+    (width, height), matrix = lens.size, lens.matrix
+    matrices = {"k": matrix.ravel(), "r": np.eye(3).ravel(), "p": (matrix @ np.eye(3, 4)).ravel()}
+    distortion = {"distortion_model": lens.model, "d": list(map(float, lens.distortion))}
+    return CameraInfo(header=header, width=width, height=height, **matrices, **distortion)
+
+
 class CameraInput:
     """A frame that is refused gets no answer, so the gate soon stops the robot. Diagnostics say why."""
 

@@ -13,7 +13,7 @@ from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.settings import EffectsSettings
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
-from lpr_agent.nodes.camera import camera_info_topic
+from lpr_agent.nodes.camera import camera_info_topic, to_camera_info
 from lpr_agent.nodes.images import as_bytes, subscribe_to_images, to_compressed
 
 
@@ -45,9 +45,7 @@ class CameraEffectsNode(SettingsNode[EffectsSettings]):
         rows = packed(rgb, self.settings.encoding, self.settings.row_padding)
         image = Image(**size, encoding=self.settings.encoding, step=rows.shape[1], data=as_bytes(rows))
         if self._info and self._optics:
-            lens = self._optics.lens
-            fields = {"k": lens.matrix.ravel(), "d": list(map(float, lens.distortion)), "distortion_model": lens.model}
-            self._info.publish(CameraInfo(**size, **fields, r=np.eye(3).ravel(), p=(lens.matrix @ np.eye(3, 4)).ravel()))
+            self._info.publish(to_camera_info(self._optics.lens, header))
         self._sent.publish(header)
         self._frames.publish(image)
         if self._compressed.get_subscription_count():

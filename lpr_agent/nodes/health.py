@@ -49,7 +49,9 @@ class Health:
         yield
         if self._timing and self._timing.get_subscription_count():
             spent = 1000 * (time.thread_time() - began)
-            self._timing.publish(to_json({"node": self._node.get_name(), "stamp": seconds(header.stamp), "cpu_ms": spent}))
+            self._timing.publish(
+                to_json({"node": self._node.get_name(), "stamp": seconds(header.stamp), "cpu_ms": spent})
+            )
 
     def _sum_up(self) -> None:
         now, latencies = self._node.now(), self._latencies

@@ -12,9 +12,9 @@ from std_msgs.msg import Header
 
 from lpr_agent.encoding import encode
 from lpr_agent.errors import LprError
+from lpr_agent.node_settings.wiring import CameraWiring
 from lpr_agent.nodes.base import SettingsNode
 from lpr_agent.vision.pixels import from_compressed, from_image
-from lpr_agent.node_settings.wiring import CameraWiring
 
 _JPEG_QUALITY = 90
 

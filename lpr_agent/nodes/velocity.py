@@ -14,9 +14,9 @@ _TOPIC = "cmd_vel"
 
 
 class VelocityPublisher:
-    def __init__(self, node: SettingsNode) -> None:
+    def __init__(self, node: SettingsNode, topic: str = _TOPIC) -> None:
         self._node, self._stamped = node, node.settings.enable_stamped_cmd_vel
-        self._publisher = node.create_publisher(TwistStamped if self._stamped else Twist, _TOPIC, 1)
+        self._publisher = node.create_publisher(TwistStamped if self._stamped else Twist, topic, 1)
 
     def publish(self, command: Command) -> None:
         message = to_twist(command)

@@ -4,10 +4,10 @@ import sys
 from typing import Any
 
 from lpr_agent.motion import Command
+from lpr_agent.node_settings.moving import WatchdogSettings
 from lpr_agent.nodes.base import SettingsNode, spin
 from lpr_agent.nodes.health import ERROR, Health
 from lpr_agent.nodes.velocity import VelocityPublisher, subscribe_to_velocity
-from lpr_agent.node_settings.moving import WatchdogSettings
 
 
 class Watchdog(SettingsNode[WatchdogSettings]):

@@ -2,9 +2,8 @@
 
 import functools
 import os
-import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ament_index_python.packages import get_package_share_directory
@@ -23,80 +22,130 @@ from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import Node
 
 from launch import Action, LaunchContext, LaunchDescription
+from lpr_agent.arena.conditions import CONDITIONS
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.traffic import PROFILES
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
-from lpr_agent.graph import AGENT, ARENA, REMAPPINGS, NodeSpec
+from lpr_agent.graph import AGENT, ARENA, NodeSpec, remappings
 from lpr_agent.racing.isolation import claim_domain, isolated_environment
 from lpr_agent.racing.options import RaceOptions
-from lpr_agent.racing.setup import gazebo_command, prepare
+from lpr_agent.racing.parameters import Parameters
+from lpr_agent.racing.setup import gazebo_command, prepare, prepare_robot
 from lpr_agent.resources import share_dir
+from lpr_agent.settings import suggestion
 
 _FLAG = ["true", "false", "True", "False"]
 # Each argument's default, description and choices.
 _COMMON = {
-    "course": ("classic", "A shipped course's name, or a course file", None),
     "params_file": ("", "A ROS parameter file", None),
-    "use_sim_time": ("true", "Whether the nodes go by /clock", _FLAG),
     "use_rviz": ("false", "Whether to open RViz", _FLAG),
     "localhost_only": ("true", "Whether ROS's discovery stays on this machine", _FLAG),
+}
+_RACE = {
+    "course": ("classic", "A shipped course's name, or a course file", None),
+    "robot": ("r1", "The simulated robot", list(ROBOTS)),
+    "use_sim_time": ("true", "Whether the nodes go by /clock", _FLAG),
 }
 _ARENA = {
     "seed": ("1", "Draws the plates and the traffic", None),
     "traffic": ("fast", "The traffic's profile", list(PROFILES)),
-    "robot": ("r1", "The robot's model", list(ROBOTS)),
+    "conditions": ("day", "The light and the weather", list(CONDITIONS)),
     "headless": ("true", "Whether to run without Gazebo's window", _FLAG),
 }
-_AGENT = {"namespace": ("", "The namespace of the agent's nodes", None)}
+_AGENT = {
+    "namespace": ("", "The namespace of the agent's nodes", None),
+    "only": ("", "The agent's nodes to start, with commas between; by default all", None),
+    "without": ("", "The agent's nodes to leave out, with commas between", None),
+}
+_ROBOT = {
+    "calibration_file": ("", "What `lpr-agent calibrate` wrote; `params_file` overrides it", None),
+    "image_topic": ("image_raw", "The camera's raw topic, with camera_info beside it", None),
+    "cmd_vel_topic": ("cmd_vel", "The base's topic", None),
+    "use_sim_time": ("false", "Whether the nodes go by /clock", _FLAG),
+}
+
+Given = Mapping[str, str]
 
 
 def launch_description(arena: bool, agent: bool) -> LaunchDescription:
-    arguments = _COMMON | (_ARENA if arena else {}) | (_AGENT if agent else {})
+    arguments = _COMMON | _RACE | (_ARENA if arena else {}) | (_AGENT if agent else {})
+    return _describe(arguments, functools.partial(_race, arena, agent))
+
+
+def robot_launch_description() -> LaunchDescription:
+    return _describe(_COMMON | _AGENT | _ROBOT, _robot)
+
+
+def _describe(arguments: Mapping[str, tuple], actions: Callable[[Given, Path], list[Action]]) -> LaunchDescription:
+    def set_up(context: LaunchContext) -> list[Action]:
+        given = {name: default for name, (default, _, _) in (_ARENA | _AGENT).items()}
+        given |= {name: context.launch_configurations[name] for name in arguments}
+        scratch = tempfile.TemporaryDirectory(prefix="lpr_agent_")  # it also goes if a mistake ends the launch here
+        clean_up = RegisterEventHandler(OnShutdown(on_shutdown=[OpaqueFunction(function=lambda _: scratch.cleanup())]))
+        return [clean_up, *actions(given, Path(scratch.name)), *_rviz(given)]
+
     declarations = [
         DeclareLaunchArgument(name, default_value=default, description=description, choices=choices)
         for name, (default, description, choices) in arguments.items()
     ]
-    return LaunchDescription([*declarations, OpaqueFunction(function=functools.partial(_actions, arena, agent))])
+    return LaunchDescription([*declarations, OpaqueFunction(function=set_up)])
 
 
-def _actions(arena: bool, agent: bool, context: LaunchContext) -> list[Action]:
-    given = {name: default for name, (default, _, _) in (_ARENA | _AGENT).items()} | context.launch_configurations
-    flags = {name for name, value in given.items() if str(value).lower() == "true"}
+def _race(arena: bool, agent: bool, given: Given, scratch: Path) -> list[Action]:
     if not given["seed"].isdecimal():
         raise LprError(f"seed must be a whole number, not {given['seed']!r}")
     params = Path(given["params_file"]).expanduser() if given["params_file"] else None
-    options = RaceOptions(int(given["seed"]), given["course"], given["traffic"], given["robot"], params)
-    course, parameters = prepare(options, use_sim_time="use_sim_time" in flags)
-
-    scratch = Path(tempfile.mkdtemp(prefix="lpr_agent_"))
-    parameters.write(scratch / "params.yaml", [spec.name for spec in (*ARENA, *AGENT)])
-    clean_up = OpaqueFunction(function=lambda _: shutil.rmtree(scratch, ignore_errors=True))
-    actions = [RegisterEventHandler(OnShutdown(on_shutdown=[clean_up])), *_environment(arena and agent, flags)]
+    options = RaceOptions(
+        int(given["seed"]), given["course"], given["traffic"], given["robot"], params, conditions=given["conditions"]
+    )
+    course, parameters = prepare(options, use_sim_time=_is_set(given, "use_sim_time"))
+    nodes = functools.partial(_nodes, parameters, scratch, remappings(options.robot))
+    actions = _environment(given, own_domain=arena and agent)
     if arena:
-        world = build_world(course, options.seed, options.traffic, options.robot, scratch)
-        actions += [*_simulator(world, "headless" in flags), *_nodes(ARENA, scratch, "")]
-    if agent:
-        actions += _nodes(AGENT, scratch, given["namespace"])
-    if "use_rviz" in flags:
-        layout = ["-d", str(share_dir() / "config" / "race.rviz")]
-        clock = [{"use_sim_time": "use_sim_time" in flags}]
-        actions.append(
-            Node(package="rviz2", executable="rviz2", namespace=given["namespace"], arguments=layout, parameters=clock)
-        )
-    return actions
+        world = build_world(course, options.seed, options.traffic, options.robot, options.conditions, scratch)
+        actions += [*_simulator(world, _is_set(given, "headless")), *nodes(ARENA, "")]
+    return actions + (nodes(_chosen(given), given["namespace"]) if agent else [])
 
 
-def _environment(whole_race: bool, flags: set[str]) -> list[Action]:
-    """An arena and an agent that are launched apart have to meet, so they keep to the shell's ROS domain."""
-    domain = os.environ.get("ROS_DOMAIN_ID") or (claim_domain() if whole_race else 0)
+def _robot(given: Given, scratch: Path) -> list[Action]:
+    files = [Path(given[name]).expanduser() for name in ("calibration_file", "params_file") if given[name]]
+    parameters = prepare_robot(files, _is_set(given, "use_sim_time"))
+    topics = {"image_raw": given["image_topic"], "cmd_vel": given["cmd_vel_topic"]}
+    return _environment(given, False) + _nodes(parameters, scratch, topics, _chosen(given), given["namespace"])
+
+
+def _is_set(given: Given, flag: str) -> bool:
+    return given[flag].lower() == "true"
+
+
+def _chosen(given: Given) -> list[NodeSpec]:
+    names = [spec.name for spec in AGENT]
+    only, without = (given[key].replace(",", " ").split() for key in ("only", "without"))
+    for name in (*only, *without):
+        if name not in names:
+            raise LprError(f"unknown node {name}{suggestion(name, names)}")
+    return [spec for spec in AGENT if spec.name in (only or names) and spec.name not in without]
+
+
+def _environment(given: Given, own_domain: bool) -> list[Action]:
+    """Parts that are launched apart have to meet, so they keep to the shell's ROS domain."""
+    domain = os.environ.get("ROS_DOMAIN_ID") or (claim_domain() if own_domain else 0)
     variables = isolated_environment(int(domain))
-    if "localhost_only" not in flags:
+    if not _is_set(given, "localhost_only"):
         del variables["ROS_AUTOMATIC_DISCOVERY_RANGE"], variables["ROS_STATIC_PEERS"]
     if "FASTRTPS_DEFAULT_PROFILES_FILE" in os.environ:
         del variables["FASTRTPS_DEFAULT_PROFILES_FILE"]
-    notice = LogInfo(msg=f"ROS_DOMAIN_ID={domain} GZ_PARTITION={variables['GZ_PARTITION']}")
-    return [notice, *(SetEnvironmentVariable(name, value) for name, value in variables.items())]
+    notice = f"ROS_DOMAIN_ID={domain}" + (f" GZ_PARTITION={variables['GZ_PARTITION']}" if "course" in given else "")
+    return [LogInfo(msg=notice), *(SetEnvironmentVariable(name, value) for name, value in variables.items())]
+
+
+def _rviz(given: Given) -> list[Action]:
+    layout = ["-d", str(share_dir() / "config" / "race.rviz")]
+    options = {"namespace": given["namespace"], "parameters": [{"use_sim_time": _is_set(given, "use_sim_time")}]}
+    return (
+        [Node(package="rviz2", executable="rviz2", arguments=layout, **options)] if _is_set(given, "use_rviz") else []
+    )
 
 
 def _simulator(world: Path, headless: bool) -> list[Action]:
@@ -113,8 +162,19 @@ def _simulator(world: Path, headless: bool) -> list[Action]:
     return actions
 
 
-def _nodes(specs: Sequence[NodeSpec], scratch: Path, namespace: str) -> list[Action]:
-    shared = {"parameters": [str(scratch / "params.yaml")], "remappings": list(REMAPPINGS.items()), "output": "screen"}
+def _nodes(
+    parameters: Parameters, scratch: Path, topics: Mapping[str, str], specs: Sequence[NodeSpec], namespace: str
+) -> list[Action]:
+    parameters.write(file := scratch / "params.yaml", list(parameters.settings))
+    shared = {"namespace": namespace, "parameters": [str(file)], "remappings": list(topics.items()), "output": "screen"}
     return [
-        Node(package="lpr_agent", executable=spec.name, name=spec.name, namespace=namespace, **shared) for spec in specs
+        Node(
+            package="lpr_agent",
+            executable=spec.name,
+            name=spec.name,
+            respawn=spec.restarts,
+            respawn_delay=1.0,
+            **shared,
+        )
+        for spec in specs
     ]

@@ -16,6 +16,7 @@ class RaceOptions:
     params: Path | None = None
     realtime: bool = False
     gui: bool = False
+    conditions: str = "day"
     agent: str | None = None  # someone else's command, in place of our nodes
     video: bool = False
     record: bool = False

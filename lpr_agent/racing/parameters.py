@@ -10,7 +10,7 @@ from lpr_agent.errors import LprError
 from lpr_agent.graph import AGENT, ARENA
 from lpr_agent.node_settings.wiring import BaseWiring
 from lpr_agent.resources import share_dir
-from lpr_agent.settings import suggestion
+from lpr_agent.settings import flatten, suggestion
 from lpr_agent.yaml_files import load_yaml
 
 _SECTION = "ros__parameters"
@@ -104,16 +104,8 @@ def _sections(document: Any, name: str, depth: int = 0) -> Iterator[tuple[str, d
         raise LprError(f"{place} under a node's name and `{_SECTION}:`")
     for key, content in document.items():
         if key == _SECTION:
-            yield name.rsplit("/", 1)[-1], dict(_flatten(content or {}, ""))
+            if not isinstance(content or {}, dict):
+                raise LprError(f"{_SECTION} must hold names with values")
+            yield name.rsplit("/", 1)[-1], dict(flatten(content or {}))
         else:
             yield from _sections(content, str(key), depth + 1)
-
-
-def _flatten(values: Any, name: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(values, dict) and name.count(".") < _MAX_DEPTH:
-        for key, value in values.items():
-            yield from _flatten(value, f"{name}.{key}" if name else str(key))
-    elif name:
-        yield name, values
-    else:
-        raise LprError(f"{_SECTION} must hold names with values")

@@ -57,7 +57,9 @@ class Race:
         began, options = time.monotonic(), self._options
         os.environ.update(isolated_environment(self.domain), ROS_LOG_DIR=str(self._folder.resolve() / "logs"))
         with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, self._processes:
-            world = build_world(self._course, options.seed, options.traffic, options.robot, Path(scratch))
+            world = build_world(
+                self._course, options.seed, options.traffic, options.robot, options.conditions, Path(scratch)
+            )
             rate = () if self._free else ("-z", str(_LOCKSTEP_HZ))
             self._processes.start("Gazebo", gazebo_command("-s", "--headless-rendering", *rate, world))
             if options.gui:
@@ -79,6 +81,7 @@ class Race:
             "real_time_factor": round(sim_s / racing_s, 2),
             "course": self._course.name,
             "traffic": options.traffic,
+            "conditions": options.conditions,
             "robot": options.robot,
             "realtime": self._free,
             "agent": options.agent or OUR_AGENT,
@@ -95,7 +98,9 @@ class Race:
                 nodes.add(spec.create)
         if self._options.agent:
             self._processes.start("agent", shlex.split(self._options.agent))
-        bridge = nodes.add(functools.partial(Bridge, self._options.robot, actor_names(self._course), self._wait_for_gazebo))
+        bridge = nodes.add(
+            functools.partial(Bridge, self._options.robot, actor_names(self._course), self._wait_for_gazebo)
+        )
         recorder = nodes.add(Recorder)
         self.trace = recorder.trace
         for guest in self.guests:

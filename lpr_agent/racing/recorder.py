@@ -16,7 +16,7 @@ from lpr_agent.settings import Settings
 
 
 class Recorder(SettingsNode[Settings]):
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, poses: str = "arena/robot/odometry", **options: Any) -> None:
         super().__init__("recorder", Settings(), **options)
         self.trace = Trace()
         self.score: dict[str, Any] | None = None
@@ -25,7 +25,7 @@ class Recorder(SettingsNode[Settings]):
         messages.subscribe_to_json(self, "arena/score", functools.partial(setattr, self, "score"), LATCHED)
         messages.subscribe_to_json(self, "lane/state", self.trace.lane.append, 50)
         messages.subscribe_to_json(self, "panels/plates", self.trace.plates.append, 20)
-        self.create_subscription(Odometry, "arena/robot/odometry", self._on_pose, 50)
+        self.create_subscription(Odometry, poses, self._on_pose, 50)
         self.create_subscription(Header, "arena/frame_sent", self._on_frame_sent, 50)  # type: ignore[arg-type]
         self.create_subscription(String, "gate/state", self._on_gate, 50)  # type: ignore[arg-type]
         subscribe_to_images(self, "panels/best", self._on_crop, depth=10)

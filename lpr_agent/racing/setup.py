@@ -23,7 +23,9 @@ def prepare(options: RaceOptions, use_sim_time: bool = True) -> tuple[Course, Pa
         parameters.update_from_file(options.params)
     # These shape the world too, so the options have the last word.
     race = {"seed": options.seed, "course": str(course_path(options.course)), "traffic": options.traffic}
-    parameters.update_any([spec.name for spec in ARENA], {**race, "robot": options.robot})
+    parameters.update_any(
+        [spec.name for spec in ARENA], {**race, "robot": options.robot, "conditions": options.conditions}
+    )
     if not parameters.values("camera_effects")["noise"]:
         parameters.update("**", {"frames.noise_free": True})
     check_route(parameters)
@@ -35,6 +37,19 @@ def prepare_robot(files: Sequence[Path], use_sim_time: bool = False) -> Paramete
     parameters = Parameters(use_sim_time)
     for path in (preset_path("physical"), *files):
         parameters.update_from_file(path)
+    check_route(parameters)
+    return parameters
+
+
+def prepare_replay(files: Sequence[Path], course: str | None) -> Parameters:
+    """With files of a user's own, as on a physical robot. With none, as in the competition."""
+    parameters = Parameters()
+    for path in (preset_path("physical"), *files) if files else ():
+        parameters.update_from_file(path)
+    if course:
+        parameters.update_from(briefing(load_course(course)).parameters())
+    if "course.roads" not in parameters.values("mission"):
+        parameters.update("mission", {"patrol": True})
     check_route(parameters)
     return parameters
 

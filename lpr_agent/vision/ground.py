@@ -12,15 +12,20 @@ from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.camera import Camera, CameraSettings
 from lpr_agent.vision.colours import ColourSettings, channel_tables, look_up
 from lpr_agent.vision.lens import Lens
-from lpr_agent.vision.light import LightMeter, LightSettings
+from lpr_agent.vision.light import LightSettings
+from lpr_agent.vision.restoration import Restorer
 
 CELLS_PER_LANE = 22
 _BEARINGS = 256
 _SEAM_PX = 4
 _STRANGE_ROWS = 35  # farther off, blurred stripes look as solid, so only dark things and cars count
 _SEAM_COLUMNS = np.ones((1, 5), np.uint8)
+_GROUND_BEHIND_A_DROP = 0.15  # share of the cells, at the least
+_SPECK = np.ones((1, 3), np.uint8)
 _CAR, _DARK, _SECOND_LINE = 16, 32, 64
-_SURFACE_OF_BITS = np.array([(bits % _CAR | 4 * bool(bits & _SECOND_LINE)).bit_length() for bits in range(256)], np.uint8)
+_SURFACE_OF_BITS = np.array(
+    [(bits % _CAR | 4 * bool(bits & _SECOND_LINE)).bit_length() for bits in range(256)], np.uint8
+)
 
 
 @dataclass(frozen=True)
@@ -63,18 +68,24 @@ class GroundView:
             raise LprError("the camera does not see the ground within sight: check its pitch and height")
         self._first = max(float(nearest[0]), mount.ahead + settings.cell)
         # The image's columns meet the ground in lines that fan out from here.
-        self._apex, self._spread = mount.ahead - mount.height * math.tan(mount.pitch), lens.spread * math.cos(mount.pitch)
+        self._apex, self._spread = (
+            mount.ahead - mount.height * math.tan(mount.pitch),
+            lens.spread * math.cos(mount.pitch),
+        )
         self.x = np.arange(self._first, settings.sight, settings.cell)
         self.y = (self.x[:, None] - self._apex) * np.linspace(self._spread, -self._spread, _BEARINGS)
         columns, rows = self.camera.pixels(np.broadcast_to(self.x[:, None], self.y.shape), self.y)
         self._in_frame = np.uint8(255) * ((columns > -1) & (columns < width) & (rows > -1) & (rows < height))
-        self._pixels = np.dstack([columns.clip(0, width - 1), rows.clip(0, height - 1)]).round().astype(np.int16)
-        just_ahead = (self.x[:, None] < self._first + settings.lane_width / 3) & (np.abs(self.y) < settings.lane_width / 3)
-        self._light = LightMeter(settings.light, self.x - self._apex, self._in_frame, just_ahead)
+        pixels = np.dstack([columns.clip(0, width - 1), rows.clip(0, height - 1)]).round().astype(np.int16)
+        just_ahead = (self.x[:, None] < self._first + settings.lane_width / 3) & (
+            np.abs(self.y) < settings.lane_width / 3
+        )
+        ranges = np.hypot(np.hypot(self.x[:, None] - mount.ahead, self.y), mount.height)
+        self.restorer = Restorer(settings.light, pixels, ranges, self._in_frame > 0, just_ahead)
         colours = settings.colours
-        ranges = (colours.road, colours.stop_bar, colours.line, colours.verge)
-        ranges += (colours.parked_car, colours.dark, colours.second_line)  # type: ignore[assignment]
-        self._masks = np.bitwise_or.reduce([channel_tables(limits) << bit for bit, limits in enumerate(ranges)])
+        kinds = [colours.road, colours.stop_bar, colours.line, colours.verge]
+        kinds += [colours.parked_car, colours.dark, colours.second_line]
+        self._masks = np.bitwise_or.reduce([channel_tables(limits) << bit for bit, limits in enumerate(kinds)])
         self._rows = np.arange(len(self.x), dtype=np.int16)[:, None]
         heights = -rows[:, _BEARINGS // 2]
         self._rows_above = np.minimum(np.searchsorted(heights, heights + _SEAM_PX), len(self.x) - 1)[:_STRANGE_ROWS]
@@ -83,8 +94,9 @@ class GroundView:
         return (self.settings is settings or self.settings == settings) and self.camera.lens == lens
 
     def fan(self, rgb: np.ndarray) -> Fan:
-        samples = cv2.remap(rgb, self._pixels, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
-        hsv = cv2.cvtColor(self._light.restored(samples), cv2.COLOR_RGB2HSV)
+        samples, visible = self.restorer.sample(rgb)
+        in_view = self._in_frame if visible is None else self._in_frame * visible
+        hsv = cv2.cvtColor(samples, cv2.COLOR_RGB2HSV)
         # Each mask is one bit of a table for each channel, so three look-ups make them all.
         bits = look_up(hsv, self._masks)
         surfaces: np.ndarray = cv2.LUT(bits, _SURFACE_OF_BITS)
@@ -92,13 +104,18 @@ class GroundView:
         near = len(self._rows_above)
         strange = ((bits[:near] | bits[self._rows_above]) == 0).view(np.uint8)
         standing: np.ndarray = bits & (_CAR | _DARK)
+        if self.restorer.grain.streak_px:  # a raindrop blends any colours, but the ground goes on behind it
+            ground_behind = np.cumsum(surfaces[::-1] > 0, axis=0, dtype=np.int16)[::-1] / (len(self.x) - self._rows)
+            strange &= ground_behind[:near] < _GROUND_BEHIND_A_DROP
         standing[:near] |= cv2.morphologyEx(strange, cv2.MORPH_OPEN, _SEAM_COLUMNS)
-        standing = cv2.transpose(standing & self._in_frame) > 0
+        if visible is not None:  # noise leaves specks, and what really stands is larger
+            standing = cv2.morphologyEx(cv2.min(standing, 1), cv2.MORPH_OPEN, _SPECK)  # type: ignore[call-overload]
+        standing = cv2.transpose(standing & in_view) > 0
         standing[:, -1] = True
         clear_rows = standing.argmax(axis=1)
         columns = np.arange(_BEARINGS)
         behind_car = bits[np.minimum(clear_rows + 1, len(self.x) - 1), columns] & _CAR > 0
-        surfaces &= self._in_frame
+        surfaces &= in_view
         surfaces *= self._rows < clear_rows.astype(np.int16)
         surfaces[clear_rows[behind_car], columns[behind_car]] = Surface.PARKED_CAR
         return Fan(surfaces, clear_rows, behind_car)

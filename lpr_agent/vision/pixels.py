@@ -46,7 +46,9 @@ def from_image(message: Any) -> np.ndarray:
     step = size // rows if rows > message.height else message.step
     if not size or step < message.width * pixel or size != rows * step:
         raise LprError(f"cannot use {what}: {size} bytes in rows of {message.step} do not make one")
-    pixels: np.ndarray = np.ndarray((rows, message.width, channels), dtype, message.data, 0, (step, pixel, dtype.itemsize))
+    pixels: np.ndarray = np.ndarray(
+        (rows, message.width, channels), dtype, message.data, 0, (step, pixel, dtype.itemsize)
+    )
     pixels = np.ascontiguousarray(pixels if dtype.itemsize == 1 else pixels >> 8, np.uint8)
     try:
         return pixels if conversion is None else cv2.cvtColor(pixels, conversion)

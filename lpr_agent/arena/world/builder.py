@@ -1,5 +1,6 @@
 """Writes a self-contained world folder for a course and a seed."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ import jinja2
 import numpy as np
 
 from lpr_agent.arena import seeds
+from lpr_agent.arena.conditions import BEAM, CONDITIONS, FOG_COLOUR
 from lpr_agent.arena.course import PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
 from lpr_agent.arena.layout import Layout
 from lpr_agent.arena.robot import ROBOTS, robot_model
@@ -30,7 +32,7 @@ class Body:
     look: str = ""
 
 
-def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Path) -> Path:
+def build_world(course: Course, seed: int, traffic: str, robot: str, conditions: str, folder: Path) -> Path:
     """Returns the SDF file, which refers to the other files by relative paths."""
     art = np.random.default_rng(0)  # the scenery looks the same for every seed
     plates = seeds.plates(course, seed)
@@ -67,8 +69,17 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Pat
         keep_trailing_newline=True,
         finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
     )
+    model = robot_model(robot).read_text()
+    lighting = {
+        "sun": SUN.tolist(),
+        "ambient": AMBIENT,
+        "beam": BEAM,
+        "fog_colour": FOG_COLOUR,
+        "spread": _spread(model),
+    }
+    weather = None if conditions == "day" else CONDITIONS[conditions]
     for name, template in SHADERS.items():
-        shader = templates.get_template(template).render(name=name, sun=SUN.tolist(), ambient=AMBIENT)
+        shader = templates.get_template(template).render(name=name, weather=weather, **lighting)
         (assets / name).write_text(shader)
     world = folder / "world.sdf"
     world.write_text(
@@ -80,10 +91,18 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, folder: Pat
             obstacles=_obstacles(course),
             actors=actors,
             start=course.start,
-            robot=re.findall(r"<model [^>]*>\n(.*)\n *</model>", robot_model(robot).read_text(), re.DOTALL)[0],
+            robot=re.findall(r"<model [^>]*>\n(.*)\n *</model>", model, re.DOTALL)[0],
         )
     )
     return world
+
+
+def _spread(model: str) -> tuple[float, float]:
+    """The tangents of half the camera's fields of view."""
+    field, width, height = (
+        float(re.findall(f"<{tag}>(.*?)<", model)[0]) for tag in ("horizontal_fov", "width", "height")
+    )
+    return round(math.tan(field / 2), 4), round(math.tan(field / 2) * height / width, 4)
 
 
 def _write_mesh(mesh: Mesh, stem: Path) -> None:

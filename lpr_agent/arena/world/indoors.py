@@ -6,7 +6,11 @@ import numpy as np
 FLOOR, YELLOW_TAPE, WHITE_TAPE = (192, 186, 172), (236, 200, 44), (252, 252, 248)
 _TILE_M = 0.6
 # Each lamp's place as a share of the room's size, its reach in metres, and its colour.
-_LAMPS = (((0.25, -0.3), 0.9, (1.0, 0.95, 0.84)), ((-0.3, 0.25), 0.8, (1.0, 0.97, 0.9)), ((-0.15, -0.45), 0.6, (0.8, 0.9, 1.0)))
+_LAMPS = (
+    ((0.25, -0.3), 0.9, (1.0, 0.95, 0.84)),
+    ((-0.3, 0.25), 0.8, (1.0, 0.97, 0.9)),
+    ((-0.15, -0.45), 0.6, (0.8, 0.9, 1.0)),
+)
 _AMBIENT = 0.5
 _SHADOW = ((0.33, -0.1), 0.3, 0.3)  # of a table: place, reach and depth
 
@@ -15,7 +19,9 @@ def light(places: np.ndarray, size: tuple[float, float]) -> np.ndarray:
     """The share of each colour that reaches places on the floor: from under a half, to all of it."""
 
     def pool(share: tuple[float, float], reach: float, power: int) -> np.ndarray:
-        return np.exp(-0.5 * (np.linalg.norm(places - np.multiply(share, size), axis=-1, keepdims=True) / reach) ** power)
+        return np.exp(
+            -0.5 * (np.linalg.norm(places - np.multiply(share, size), axis=-1, keepdims=True) / reach) ** power
+        )
 
     lamps = sum(pool(share, reach, 2) * colour for share, reach, colour in _LAMPS)
     return (_AMBIENT + (1 - _AMBIENT) * np.tanh(1.6 * lamps)) * (1 - _SHADOW[2] * pool(*_SHADOW[:2], 4))

@@ -1,0 +1,60 @@
+"""Rain as a camera sees it: streaks in the air, and drops on the glass that linger, run down and refract."""
+
+import cv2
+import numpy as np
+
+from lpr_agent.arena.seeds import Stream, generator
+
+_STREAK_SHARE, _STREAK_GREY = 0.08, 205
+_DROPS = 26
+_DROP_RADIUS, _DROP_LIFE_S, _DROP_SPEED = (0.022, 0.05), (1.0, 3.0), (0.0, 0.05)  # lengths in heights of the frame
+_REFRACTION = 1.4  # a drop shows this much more of the scene than it covers, upside down and out of focus
+_DROP_OPACITY = 0.85
+
+
+class Rain:
+    def __init__(self, seed: int, width: int, height: int) -> None:
+        self._seed, self._size = seed, (width, height)
+        rng = generator(seed, Stream.RAIN)
+        self._lives, self._phases = rng.uniform(*_DROP_LIFE_S, _DROPS), rng.random(_DROPS)
+        # Each frame takes another window of one large sheet of streaks.
+        sheet = np.zeros((2 * height, 2 * width), np.uint8)
+        while cv2.countNonZero(sheet) < _STREAK_SHARE * sheet.size:
+            for _ in range(50):
+                start = rng.random(2) * sheet.shape[::-1]
+                end = start + height * rng.uniform(0.05, 0.16) * np.array([rng.normal(0.18, 0.04), 1])
+                opacity = int(255 * rng.uniform(0.2, 0.5))
+                cv2.line(
+                    sheet, start.astype(int).tolist(), end.astype(int).tolist(), (opacity,), int(rng.integers(1, 3))
+                )
+        opacities = cv2.cvtColor(cv2.blur(sheet, (2, 5)), cv2.COLOR_GRAY2RGB)
+        self._through, self._added = ~opacities, cv2.convertScaleAbs(opacities, alpha=_STREAK_GREY / 255)
+
+    def fall(self, rgb: np.ndarray, stamp: float, rng: np.random.Generator) -> np.ndarray:
+        (width, height), (left, top) = self._size, rng.integers(self._size)
+        window = np.s_[top : top + height, left : left + width]
+        wet = cv2.add(cv2.multiply(rgb, self._through[window], scale=1 / 255), self._added[window])
+        for slot, lives in enumerate((stamp / self._lives + self._phases).tolist()):
+            drop = generator(self._seed, Stream.RAIN, 1 + slot + _DROPS * int(lives))
+            radius, speed = (height * drop.uniform(*span) for span in (_DROP_RADIUS, _DROP_SPEED))
+            column, row = drop.random(2) * self._size
+            _draw_drop(
+                wet, rgb, round(column), round(row + speed * (lives % 1) * self._lives[slot]) % height, round(radius)
+            )
+        return wet
+
+
+def _draw_drop(wet: np.ndarray, scene: np.ndarray, column: int, row: int, radius: int) -> None:
+    rows = np.arange(max(row - radius, 0), min(row + radius, len(wet)), dtype=np.float32)
+    columns = np.arange(max(column - radius, 0), min(column + radius, wet.shape[1]), dtype=np.float32)
+    across, down = np.meshgrid(columns - column, rows - row)
+    through = cv2.remap(
+        scene,
+        column - _REFRACTION * across,
+        row - _REFRACTION * down,
+        cv2.INTER_NEAREST,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    opacity = _DROP_OPACITY * np.clip(4 * (1 - np.hypot(across, down) / radius), 0, 1)
+    patch = wet[int(rows[0]) : int(rows[-1]) + 1, int(columns[0]) : int(columns[-1]) + 1]
+    patch[:] = cv2.blendLinear(cv2.blur(through, (radius // 2 + 1,) * 2), patch, opacity, 1 - opacity)

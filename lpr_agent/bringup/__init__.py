@@ -1,0 +1,1 @@
+"""Getting a physical robot going from its recordings: calibration and replay."""

@@ -1,0 +1,86 @@
+"""`lpr-agent replay`: the agent on a bag or a video, and its report."""
+
+import argparse
+import collections
+import contextlib
+import json
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from lpr_agent.bringup.recordings import events
+from lpr_agent.cli import recording_options
+from lpr_agent.cli.loading import load
+from lpr_agent.errors import LprError
+from lpr_agent.racing.folders import new_folder, write_json
+from lpr_agent.racing.parameters import Parameters
+from lpr_agent.racing.setup import prepare_replay
+from lpr_agent.report.replay_page import write_replay_report
+from lpr_agent.report.trace import Trace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="INPUT", help="an MCAP or SQLite bag, or a video")
+    parser.add_argument(
+        "--params", type=Path, action="append", metavar="FILE", help="as for robot.launch.py; repeat it for several"
+    )
+    parser.add_argument("--course", metavar="NAME_OR_FILE", help="the simulated course whose graph the agent knew")
+    recording_options.add_camera_options(parser)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder under runs/")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    source, parameters = Path(arguments.input), _parameters(arguments)
+    if arguments.out and (arguments.out / "params.yaml").is_file() and (arguments.out / "logs").is_dir():
+        raise LprError(f"{arguments.out} holds a race, whose result this would replace: give another --out")
+    replay, lens = load("bringup.replay", "replay").replay, recording_options.lens(arguments)
+    with Console(stderr=True).status("Replaying") as status:
+        trace, frames = replay(
+            events([arguments.input], arguments.topic), parameters, lens, lambda n: status.update(f"Frame {n}")
+        )
+    if not trace.lane:
+        raise LprError(f"{source}: no frame could be used: {trace.problems[0][1] if trace.problems else 'it has none'}")
+    result = {"file": str(source), "frames": frames, **_summary(trace)}
+    folder = arguments.out or new_folder("replay")
+    write_replay_report(folder / "report.html", result, trace)
+    write_json(folder / "result.json", result)
+    if arguments.json:
+        print(json.dumps(result))
+        return 0
+    print(f"{frames} frames over {result['time_s']:.1f} s and {result['distance_m']:.2f} m")
+    for state, count in result["states"].items():
+        print(f"  {state}: {count}")
+    for plate in result["plates"]:
+        print(f"Bay {plate['bay']}: {plate['text']} at {plate['t']:.1f} s")
+    for problem, count in collections.Counter(problem["reason"] for problem in result["problems"]).items():
+        print(f"Problem, {count} x: {problem}")
+    print(f"Report: {folder / 'report.html'}")
+    return 0
+
+
+def _parameters(arguments: argparse.Namespace) -> Parameters:
+    """A recording that is still in its race's folder is replayed with that race's parameters and course."""
+    files, course, folder = arguments.params or [], arguments.course, Path(arguments.input).parent
+    if not files and (folder / "params.yaml").is_file():
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+            raced = json.loads((folder / "result.json").read_text())["course"]
+            files, course = [folder / "params.yaml"], course or raced
+    parameters = prepare_replay(files, course)
+    if arguments.fov:
+        parameters.update("**", {"view.camera.field_of_view": arguments.fov})
+    return parameters
+
+
+def _summary(trace: Trace) -> dict[str, Any]:
+    return {
+        "time_s": round(trace.end - trace.start, 3),
+        "distance_m": round(trace.distance, 3),
+        "states": dict(collections.Counter(state["state"] for state in trace.lane).most_common()),
+        "plates": [
+            {"bay": plate["bay"], "text": plate["text"], "t": round(plate["stamp"] - trace.start, 2)}
+            for plate in trace.plates
+        ],
+        "problems": [{"reason": reason, "t": round(time - trace.start, 2)} for time, reason in trace.problems],
+    }
