@@ -20,7 +20,7 @@ dependencies:
       - ros-std-msgs==5.3.6
       - ros-std-srvs==5.3.6
       - ros-visualization-msgs==5.3.6
-      - cv-bridge==1.13.0.post0
+      - cv-bridge==1.13.0.post0  # for other people's agents
       - colcon-common-extensions==0.3.0
       # Running
       - av==18.1.1

@@ -7,7 +7,7 @@
   <maintainer email="maintainers@lpr-agent.example">lpr_agent maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>cv_bridge</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
@@ -21,6 +21,7 @@
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
   <exec_depend>python3-jinja2</exec_depend>

@@ -43,6 +43,7 @@ setup(
     ],
     install_requires=["jinja2", "jsonschema", "numpy", "onnxruntime", "pillow", "pyyaml", "rich", "shapely", *OPENCV],
     extras_require={
+        "bags": ["rosbags"],
         "dask": ["distributed"],
         "recording": ["av", "mcap"],
         "train": ["keras", "tensorflow-cpu", "tf2onnx"],

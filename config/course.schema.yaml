@@ -1,9 +1,9 @@
 # JSON Schema of a course file. docs/courses.md explains each key.
 type: object
 additionalProperties: false
-required: [size, start, bays]
-if: {not: {required: [loop]}}
-then: {required: [junctions, roads]}
+if: {required: [loop]}
+then: {required: [size, start, bays]}
+else: {required: [size, junctions, roads, start, bays]}
 properties:
   size: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: 1, maximum: 12}}
   surface: {enum: [asphalt, tape]}

@@ -25,6 +25,7 @@ from lpr_agent.vision.camera import Camera, CameraSettings
 from lpr_agent.vision.lens import Lens
 
 PERIOD = 0.066
+LENS = Lens.ideal(1280, 720, CameraSettings().field_of_view)
 AXLE = 0.03  # the robot turns about its front axle
 
 

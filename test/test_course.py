@@ -138,3 +138,28 @@ def test_a_damaged_course_is_either_drivable_or_refused_in_one_line(course_file,
         assert Layout(load_course(course_file(**damaged(CLASSIC)))).road.is_valid
     except LprError as refusal:
         assert "\n" not in str(refusal)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"loop": [[-1.7, -1.2], [1.7, -1.2], [1.7, -0.9], [-1.7, -0.9]]}, "comes too near itself"),
+        ({"start": {"at": [-1.4, -1.2], "facing": "east"}}, "the start at (-1.4, -1.2) is within 0.75 of a bend"),
+        ({"start": {"at": [-0.8, -1.2], "facing": "west"}}, "reaches bay 1"),
+        ({"roads": [["a", "b"]]}, "either a loop, or junctions and roads"),
+        ({"bays": [{"number": 1, "at": [0.7, -1.4], "facing": "west"}]}, "and must be 0.28"),
+    ],
+)
+def test_a_bad_loop_is_refused(tmp_path, changes, message):
+    (tmp_path / "loop.yaml").write_text(yaml.safe_dump(yaml.safe_load(course_path("tape").read_text()) | changes))
+    with pytest.raises(LprError, match=re.escape(message)):
+        load_course(str(tmp_path / "loop.yaml"))
+
+
+def test_a_loop_is_the_same_whichever_way_its_corners_are_listed(tmp_path):
+    document = yaml.safe_load(course_path("tape").read_text())
+    (tmp_path / "loop.yaml").write_text(
+        yaml.safe_dump(document | {"loop": [*document["loop"][::-1], document["loop"][-1]]})
+    )
+    ours, shipped = (load_course(name).roads[0].centre.points for name in (str(tmp_path / "loop.yaml"), "tape"))
+    assert ours == pytest.approx(shipped)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 import shapely
-from plant import PERIOD, Scene, race
+from plant import LENS, PERIOD, Scene, race
 
 from lpr_agent.arena.briefing import briefing
 from lpr_agent.arena.course_file import load_course
@@ -81,7 +81,7 @@ def test_a_junction_is_seen_but_a_bay_or_a_bend_is_not_one(scene, robot, junctio
 
 @pytest.mark.parametrize("seed", range(8))
 def test_odometry_corrects_a_wrong_prediction(scene, seed):
-    rng, view, odometry = np.random.default_rng(seed), TopView(GroundView(ViewSettings(), 1280, 720)), LineOdometry()
+    rng, view, odometry = np.random.default_rng(seed), TopView(GroundView(ViewSettings(), LENS)), LineOdometry()
     start, motion = Pose(1.24, -0.5, NORTH), Pose().driven(rng.uniform(0, 0.1), rng.uniform(-0.2, 0.2))
     odometry.update(view.surfaces(scene.frame(start)), view.cell, Pose())
     predicted = motion._replace(yaw=motion.yaw + rng.choice([-0.04, 0.04]))
@@ -93,7 +93,7 @@ def test_odometry_corrects_a_wrong_prediction(scene, seed):
 @pytest.mark.parametrize("share", [0.0, 0.3, 0.5, 1.0])
 @pytest.mark.parametrize("yaw", [-1.57, -0.6, 0.5])
 def test_odometry_notices_a_base_that_does_not_obey(scene, yaw, share):
-    view, odometry, start = TopView(GroundView(ViewSettings(), 1280, 720)), LineOdometry(), Pose(0, -0.88, yaw)
+    view, odometry, start = TopView(GroundView(ViewSettings(), LENS)), LineOdometry(), Pose(0, -0.88, yaw)
     odometry.update(view.surfaces(scene.frame(start)), view.cell, Pose())
     after = view.surfaces(scene.frame(start.then(Pose(yaw=0.28 * share))))
     assert odometry.update(after, view.cell, Pose(yaw=0.28)).yaw == pytest.approx(0.28 * share, abs=0.05)

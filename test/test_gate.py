@@ -46,8 +46,26 @@ def test_a_silent_driver_is_a_stop_with_a_reason():
     assert (decisions[-1].command, decisions[-1].reason) == (Command(), "no fresh cmd_vel_raw")
 
 
+def test_it_is_at_zero_by_its_timeout_from_any_speed():
+    gate = Gate(GateSettings())
+    for step in range(21):
+        feed(gate, step * PERIOD, Command(1.6, 1.0))
+    assert gate.decide(20 * PERIOD + 0.251).command == Command()
+
+
+def test_disabling_brakes_and_the_turn_rate_keeps_to_its_acceleration():
+    gate = Gate(GateSettings(turn_acceleration=2.0))
+    commands = [feed(gate, step * PERIOD, Command(1.0, 1.0)).command for step in range(20)]
+    assert commands[-1] == Command(1.0, 1.0)
+    assert np.diff([command.turn_rate for command in commands]).max() == pytest.approx(2 * PERIOD)
+    gate.enabled = False
+    decisions = [feed(gate, step * PERIOD, Command(1.0, 1.0)) for step in range(20, 40)]
+    assert decisions[0].command.speed > 0.8 and (decisions[-1].command, decisions[-1].reason) == (Command(), "disabled")
+
+
 def test_turning_on_the_spot_needs_a_clear_way():
     gate = Gate(GateSettings())
+    feed(gate, -0.1, Command())
     assert feed(gate, 0.0, Command(0.0, 2.0)).command == Command(0.0, 2.0)
     assert feed(gate, 0.1, Command(0.0, 2.0), vehicle=0.0).command == Command()
 
@@ -65,10 +83,11 @@ def test_no_input_makes_it_break_its_limits(seed):
     for _ in range(300):
         elapsed = rng.choice([0.01, PERIOD, 0.5, -1.0], p=[0.3, 0.6, 0.05, 0.05])
         now += elapsed
-        command = feed(gate, now, Command(wild(), wild()), wild(), wild()).command
+        command = (decision := feed(gate, now, Command(wild(), wild()), wild(), wild())).command
         assert 0 <= command.speed <= limits.max_speed
         assert abs(command.turn_rate) <= settings.max_turn_rate
-        assert -1.11 * limits.braking <= (command.speed - speed) / abs(elapsed) <= 1.01 * limits.acceleration
+        change = (command.speed - speed) / abs(elapsed)
+        assert change <= 1.01 * limits.acceleration and (decision.fault or change >= -1.11 * limits.braking)
         speed = command.speed
 
 

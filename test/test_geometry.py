@@ -7,7 +7,8 @@ import shapely
 from lpr_agent.geometry import Polyline, Pose, wrap
 from lpr_agent.motion import LimitSettings
 from lpr_agent.vision.camera import Camera, CameraSettings
-from lpr_agent.vision.ground import mask
+from lpr_agent.vision.colours import mask
+from lpr_agent.vision.lens import Lens
 
 SEEDS = pytest.mark.parametrize("seed", range(10))
 
@@ -43,13 +44,14 @@ def test_interpolation_takes_the_short_way_round():
 @SEEDS
 def test_a_pixel_and_its_place_on_the_ground_are_inverses(seed):
     rng = np.random.default_rng(seed)
-    camera = Camera(CameraSettings(rng.uniform(1, 2.4), rng.uniform(0.05, 1), 0.1, rng.uniform(0, 0.8)), 640, 480)
+    mount = CameraSettings(height=rng.uniform(0.05, 1), ahead=0.1, pitch=rng.uniform(0, 0.8))
+    camera = Camera(mount, Lens.ideal(640, 480, rng.uniform(1, 2.4)))
     place = rng.uniform((0.3, -1), (3, 1))
     assert camera.ground(*camera.pixels(*place)) == pytest.approx(place)
 
 
 def test_the_sky_is_not_on_the_ground():
-    assert Camera(CameraSettings(), 1280, 720).ground(640, 100) is None
+    assert Camera(CameraSettings(), Lens.ideal(1280, 720, 2.35)).ground(640, 100) is None
 
 
 def test_a_hue_range_may_wrap_round_red():

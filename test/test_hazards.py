@@ -2,7 +2,7 @@ import math
 
 import numpy as np
 import pytest
-from plant import PERIOD, Scene
+from plant import LENS, PERIOD, Scene
 
 from lpr_agent.arena.traffic import schedules
 from lpr_agent.geometry import Polyline, Pose
@@ -22,7 +22,7 @@ NONE = np.empty((0, 2))
 
 @pytest.fixture(scope="module")
 def look(classic):
-    scene, view = Scene(classic), GroundView(ViewSettings(), 1280, 720)
+    scene, view = Scene(classic), GroundView(ViewSettings(), LENS)
     return lambda pose, **actors: find_sightings(view, PedestrianSettings(), scene.frame(pose, actors))
 
 

@@ -63,7 +63,7 @@ def test_without_turning_back_it_sets_off_the_way_it_faces(classic):
 
 def test_a_missed_plate_is_revisited_and_in_the_end_given_up(classic):
     mission = mission_on(classic)
-    assert drive(mission, unreadable={8}).count(mission.graph.bays[8].arm) == 3
+    assert drive(mission, unreadable={8}).count(mission.graph.bays[8].arm) == MissionSettings().max_visits
     assert mission.finished
 
 
@@ -95,3 +95,35 @@ def test_it_leaves_a_road_on_which_it_is_held_up(classic, along, held_s, room, e
 def test_a_bad_graph_is_refused(classic, change, message):
     with pytest.raises(LprError, match=re.escape(message)):
         CourseGraph(GraphSettings().updated(briefing(classic).graph | change))
+
+
+def test_a_patrol_passes_every_bay_round_after_round(classic):
+    mission, passes = mission_on(classic, patrol=True, turns_back=0), []
+    graph, arm = mission.graph, mission.graph.start
+    for count in range(1, 80):
+        for bay in (bay for bay, site in graph.bays.items() if site.arm == arm):
+            passes.append(bay)
+            mission.plate_read(bay)
+        turn = mission.route().legs[0].turn
+        arm = {turn: other for other, turn in graph.exits(arm).items()}[turn]
+        mission.advance(Progress(count, turn, 0.0))
+    assert min(map(passes.count, graph.bays)) >= 4
+
+
+def test_a_patrol_needs_no_graph_but_a_race_does():
+    mission = Mission(MissionSettings(patrol=True))
+    for count in range(5):
+        mission.advance(Progress(count, 0.0, 0.0))
+        assert turns(mission)[0] == "straight" and mission.wants(4)
+    with pytest.raises(LprError):
+        Mission(MissionSettings())
+
+
+def test_a_restarted_driver_is_told_what_is_left_of_its_road(classic):
+    mission = mission_on(classic, turns_back=0, traffic_first=False)
+    mission.advance(Progress(1, mission.route().legs[0].turn, 0.0))
+    whole = mission.route().legs[0]
+    mission.advance(Progress(1, 0.0, 1.5, turned=whole.bend))
+    mission.advance(Progress(0, 0.0, 0.0))
+    route = mission.route()
+    assert (route.first_leg, route.legs[0].length, route.legs[0].bend) == pytest.approx((0, whole.length - 1.5, 0))

@@ -39,7 +39,12 @@ def check_install(prefix, tmp_path):
         str(prefix / "share" / "lpr_agent"),
         "World: runs/classic-world/world.sdf",
     ], ran.stderr
-    for name in ("launch/race.launch.py", "worlds/classic/world.sdf", "models/networks/characters.onnx"):
+    for name in (
+        "launch/robot.launch.py",
+        "config/presets/physical.yaml",
+        "worlds/classic/world.sdf",
+        "models/networks/characters.onnx",
+    ):
         assert (prefix / "share" / "lpr_agent" / name).is_file()
     assert (site / "lpr_agent" / "report" / "report.html.j2").is_file()
 

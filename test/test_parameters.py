@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -7,7 +9,7 @@ from lpr_agent.arena.briefing import briefing
 from lpr_agent.errors import LprError
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.reference import reference
-from lpr_agent.racing.setup import prepare
+from lpr_agent.racing.setup import prepare, prepare_robot
 from lpr_agent.resources import share_dir
 
 
@@ -48,6 +50,7 @@ def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_fro
         ("lane_driver: {ros__parameters: {steering.kp: .nan}}", "must be a number"),
         ("lane_driver: {ros__parameters: {steering.kp: true}}", "must be a number, not True"),
         ("lane_driver: {ros__parameters: {view.colours.line: [1, 2]}}", "must have 6 values, not 2"),
+        ("lane_driver: {ros__parameters: {view.colours.line: [0, 0, 0, 255, 9, 9]}}", "a hue runs from 0 to 180"),
         ("safety_gate: {ros__parameters: {sources: []}}", "cannot be an empty list"),
         ("safety_gate: {ros__parameters: {sources: [cross-walk]}}", "cannot be part of a topic"),
         ("mission: {ros__parameters: {team: 'a,b'}}", "cannot hold a comma"),
@@ -77,6 +80,22 @@ def test_the_reference_page_is_current_and_its_example_works(settings_from):
     assert settings_from(re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[0]).settings["lane_driver"].steering.kp == 20
 
 
+def test_the_page_of_topics_is_current():
+    pytest.importorskip("rclpy")
+    page = subprocess.check_output([sys.executable, "-m", "lpr_agent.racing.topic_reference"], text=True)
+    assert (share_dir() / "docs" / "topics.md").read_text() == page
+
+
+def test_the_type_of_cmd_vel_reaches_every_node_that_has_it(settings_from):
+    settings = settings_from("safety_gate: {ros__parameters: {enable_stamped_cmd_vel: true}}").settings
+    assert settings["lane_driver"].enable_stamped_cmd_vel and settings["watchdog"].enable_stamped_cmd_vel
+
+
+def test_a_physical_robot_starts_slow_disabled_and_on_wall_time():
+    gate = prepare_robot([]).values("safety_gate")
+    assert (gate["enabled"], gate["use_sim_time"]) == (False, False) and gate["limits.max_speed"] < 0.2
+
+
 def test_ros_gz_bridge_accepts_every_entry_of_the_bridge_file():
     """It skips a bad entry with only a log line, and takes a missing direction for both ways."""
     pairs = {
@@ -84,6 +103,7 @@ def test_ros_gz_bridge_accepts_every_entry_of_the_bridge_file():
         ("sensor_msgs/msg/Image", "gz.msgs.Image"),
         ("nav_msgs/msg/Odometry", "gz.msgs.Odometry"),
         ("geometry_msgs/msg/Twist", "gz.msgs.Twist"),
+        ("geometry_msgs/msg/TwistStamped", "gz.msgs.Twist"),
     }
     entries = yaml.safe_load((share_dir() / "config" / "bridge.yaml").read_text())
     assert len({entry["ros_topic_name"] for entry in entries}) == len(entries) > 0

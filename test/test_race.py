@@ -119,13 +119,16 @@ def test_running_free_the_agent_hears_only_the_camera_and_the_clock(tmp_path):
         heard = topics(agent, probe.get_subscriber_names_and_types_by_node)
         assert heard - topics(agent, probe.get_publisher_names_and_types_by_node) == {
             "/R1/pi_camera/image_raw",
+            "/R1/pi_camera/camera_info",  # which the competition does not publish
             "/clock",
+            "/emergency_stop",
         }
         assert heard & topics(arena, probe.get_publisher_names_and_types_by_node) == {
             "/R1/pi_camera/image_raw",
             "/clock",
         }
-        assert [source.node_name for source in probe.get_publishers_info_by_topic("/R1/cmd_vel")] == ["safety_gate"]
+        drivers = {source.node_name for source in probe.get_publishers_info_by_topic("/R1/cmd_vel")}
+        assert drivers == {"safety_gate", "watchdog"}
         probe.destroy_node()
         context.shutdown()
     finally:

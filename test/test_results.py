@@ -7,7 +7,8 @@ from lpr_agent.arena.referee import Referee
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.racing.summary import summarise, wilson_interval
 from lpr_agent.report.charts import round_steps
-from lpr_agent.report.page import waits, write_report
+from lpr_agent.report.page import write_report
+from lpr_agent.report.timeline import waits
 from lpr_agent.report.trace import Trace
 
 
@@ -83,6 +84,7 @@ def test_an_agents_text_stays_text_in_the_report(classic, tmp_path):
         "agent": "<b>bold</b>",
         "course": "<i>",
         "traffic": "fast",
+        "conditions": "day",
         "realtime": True,
         "real_time_factor": 1,
     }

@@ -88,4 +88,6 @@ class Course:
 
 def nearest_road(roads: list[Road], point: np.ndarray) -> tuple[Road, float, float]:
     """The road nearest to a point, the distance along it, and the point's offset to its left."""
-    return min(((road, *road.centre.locate(point)) for road in roads), key=lambda found: abs(found[2]))
+    road, along, offset = min(((road, *road.centre.locate(point)) for road in roads), key=lambda found: abs(found[2]))
+    closes = road.start == road.end == LOOP and along > road.centre.length - 1e-6
+    return road, 0.0 if closes else along, offset

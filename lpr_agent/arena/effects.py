@@ -48,7 +48,7 @@ class CameraEffects:
             rendered = Lens.ideal(rgb.shape[1], rgb.shape[0], optics.rendered_field_of_view)
             places = rendered.pixels(*optics.lens.rays(*np.meshgrid(*map(np.arange, optics.lens.size))))
             self._bend = cv2.convertMaps(np.dstack(places).astype(np.float32), None, cv2.CV_16SC2)  # type: ignore[call-overload]
-        return cv2.remap(rgb, *self._bend, cv2.INTER_LINEAR)
+        return cv2.remap(rgb, self._bend[0], self._bend[1], cv2.INTER_LINEAR)
 
     def _draw_noise(self, count: int) -> None:
         noise = generator(self._settings.seed, Stream.CAMERA).standard_normal(count, np.float32)

@@ -1,5 +1,7 @@
 """Rain as a camera sees it: streaks in the air, and drops on the glass that linger, run down and refract."""
 
+import functools
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ _DROP_OPACITY = 0.85
 class Rain:
     def __init__(self, seed: int, width: int, height: int) -> None:
         self._seed, self._size = seed, (width, height)
+        self._drop = functools.lru_cache(2 * _DROPS)(self._new_drop)
         rng = generator(seed, Stream.RAIN)
         self._lives, self._phases = rng.uniform(*_DROP_LIFE_S, _DROPS), rng.random(_DROPS)
         # Each frame takes another window of one large sheet of streaks.
@@ -28,33 +31,40 @@ class Rain:
                     sheet, start.astype(int).tolist(), end.astype(int).tolist(), (opacity,), int(rng.integers(1, 3))
                 )
         opacities = cv2.cvtColor(cv2.blur(sheet, (2, 5)), cv2.COLOR_GRAY2RGB)
-        self._through, self._added = ~opacities, cv2.convertScaleAbs(opacities, alpha=_STREAK_GREY / 255)
+        self._through, self._added = (
+            cv2.bitwise_not(opacities),
+            cv2.convertScaleAbs(opacities, alpha=_STREAK_GREY / 255),
+        )
 
     def fall(self, rgb: np.ndarray, stamp: float, rng: np.random.Generator) -> np.ndarray:
         (width, height), (left, top) = self._size, rng.integers(self._size)
         window = np.s_[top : top + height, left : left + width]
         wet = cv2.add(cv2.multiply(rgb, self._through[window], scale=1 / 255), self._added[window])
         for slot, lives in enumerate((stamp / self._lives + self._phases).tolist()):
-            drop = generator(self._seed, Stream.RAIN, 1 + slot + _DROPS * int(lives))
-            radius, speed = (height * drop.uniform(*span) for span in (_DROP_RADIUS, _DROP_SPEED))
-            column, row = drop.random(2) * self._size
-            _draw_drop(
-                wet, rgb, round(column), round(row + speed * (lives % 1) * self._lives[slot]) % height, round(radius)
-            )
+            radius, speed, column, row = self._drop(slot + _DROPS * int(lives))
+            _draw_drop(wet, rgb, column, round(row + speed * (lives % 1) * self._lives[slot]) % height, radius)
         return wet
+
+    def _new_drop(self, number: int) -> tuple[int, float, int, int]:
+        """Its radius, the speed at which it runs down, and where it lands, in pixels."""
+        rng = generator(self._seed, Stream.RAIN, 1 + number)
+        radius, speed = (self._size[1] * rng.uniform(*span) for span in (_DROP_RADIUS, _DROP_SPEED))
+        return round(radius), speed, *rng.integers(self._size).tolist()
+
+
+@functools.cache
+def _opacity(radius: int) -> np.ndarray:
+    offsets = np.arange(-radius, radius, dtype=np.float32)
+    return _DROP_OPACITY * np.clip(4 * (1 - np.hypot(offsets, offsets[:, None]) / radius), 0, 1)
 
 
 def _draw_drop(wet: np.ndarray, scene: np.ndarray, column: int, row: int, radius: int) -> None:
-    rows = np.arange(max(row - radius, 0), min(row + radius, len(wet)), dtype=np.float32)
-    columns = np.arange(max(column - radius, 0), min(column + radius, wet.shape[1]), dtype=np.float32)
-    across, down = np.meshgrid(columns - column, rows - row)
-    through = cv2.remap(
-        scene,
-        column - _REFRACTION * across,
-        row - _REFRACTION * down,
-        cv2.INTER_NEAREST,
-        borderMode=cv2.BORDER_REPLICATE,
+    left, top = max(column - radius, 0), max(row - radius, 0)
+    patch = wet[top : row + radius, left : column + radius]
+    opacity = _opacity(radius)[top - row + radius :, left - column + radius :][: len(patch), : patch.shape[1]]
+    inverted = np.array(
+        [[-_REFRACTION, 0, column + _REFRACTION * (column - left)], [0, -_REFRACTION, row + _REFRACTION * (row - top)]]
     )
-    opacity = _DROP_OPACITY * np.clip(4 * (1 - np.hypot(across, down) / radius), 0, 1)
-    patch = wet[int(rows[0]) : int(rows[-1]) + 1, int(columns[0]) : int(columns[-1]) + 1]
+    flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
+    through = cv2.warpAffine(scene, inverted, patch.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
     patch[:] = cv2.blendLinear(cv2.blur(through, (radius // 2 + 1,) * 2), patch, opacity, 1 - opacity)

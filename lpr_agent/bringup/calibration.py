@@ -12,6 +12,7 @@ from lpr_agent.bringup.palette import palette
 from lpr_agent.bringup.recordings import Commanded, Shot
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.settings import flatten
+from lpr_agent.vision.camera import CameraSettings
 from lpr_agent.vision.ground import ViewSettings
 from lpr_agent.vision.lens import Lens
 
@@ -48,7 +49,7 @@ def calibrate(
         rgb, given = shot.decode(), lens or (None if field_of_view else shot.calibration)
         if not given and not field_of_view:
             raise UsageError("no camera_info comes with these frames: give --fov or --camera-info")
-        own = given.scaled(*rgb.shape[1::-1]) if given else Lens.ideal(*rgb.shape[1::-1], field_of_view or 0.0)
+        own = CameraSettings(field_of_view or 0.0).lens_for(rgb, given)
         frames.append(Frame(rgb, own, find_lane(rgb, own)))
     used = _agreeing([frame for frame in frames if frame.lane])
     views = [frame.lane for frame in used if frame.lane]

@@ -1,4 +1,4 @@
-"""Finds a straight lane's two edges in a frame with no knowledge of its colours, and the camera's mounting from them."""
+"""Finds a straight lane's two edges in a frame, whatever its colours, and the camera's mounting from them."""
 
 import functools
 import math

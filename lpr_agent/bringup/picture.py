@@ -34,7 +34,8 @@ def _tile(frame: Frame, settings: ViewSettings, with_lane: bool) -> np.ndarray:
         row = lane.lens.size[1] - 1.0
         rays = lane.lens.rays(np.mean(lane.edges[:, 0] * row + lane.edges[:, 1]), np.float64(row))  # type: ignore[arg-type]
         middle = top.view.camera.ground(*map(float, frame.lens.pixels(*rays)))
-        start = Pose(*(middle.tolist() if middle is not None else (0, 0)), yaw=-lane.angles[1])
+        x, y = (0.0, 0.0) if middle is None else middle.tolist()
+        start = Pose(x, y, -lane.angles[1])
         ahead = np.linspace(0, settings.sight - start.x, 40)
         for side in (-0.5, 0.5):
             sketch.line(start.to_world(np.column_stack([ahead, np.full(40, side * width)])), MAGENTA)

@@ -15,7 +15,8 @@ from rich.console import Console
 from rich.table import Table
 
 from lpr_agent.cli import race_options
-from lpr_agent.evaluation import speed
+from lpr_agent.errors import UsageError
+from lpr_agent.evaluation import endurance, speed
 from lpr_agent.racing.options import RaceOptions
 
 _LABELS = {
@@ -27,12 +28,21 @@ _LABELS = {
     "ready_s": "Launch to ready in one process, s",
     "memory_mb": "Peak memory in one process, MB",
     "writeup_predict_ms": "The write-up's network through Keras's predict, ms for five characters",
+    "patrol_s": "Patrolled, simulated s",
+    "patrol_faults": "Faults",
+    "patrol_reads": "Plates read",
+    "early_memory_mb": "Memory of the agent's nodes a tenth of the way in, MB",
+    "late_memory_mb": "The same at the end",
+    "worst_growth_percent": "Greatest growth of any one node, %",
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=race_options.seed, default=1, help="default: 1")
     race_options.add_world_options(parser)
+    parser.add_argument(
+        "--patrol", type=float, metavar="MINUTES", help="instead, patrol this long and follow each node's memory"
+    )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
 
 
@@ -40,12 +50,14 @@ def run(arguments: argparse.Namespace) -> int:
     options = RaceOptions(
         arguments.seed, arguments.course, arguments.traffic, arguments.robot, conditions=arguments.conditions
     )
-    with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, Console(stderr=True).status("Timing two races"):
-        figures = _apart(speed.time_frames, options, Path(scratch)) | _apart(
-            speed.time_one_process, options, Path(scratch)
+    if arguments.patrol is not None and not 0.2 <= arguments.patrol <= 1440:
+        raise UsageError(f"--patrol takes from 0.2 to 1440 minutes, not {arguments.patrol:g}")
+    doing = "Patrolling" if arguments.patrol else "Timing two races"
+    with tempfile.TemporaryDirectory(prefix="lpr_agent_") as name, Console(stderr=True).status(doing):
+        scratch = Path(name)
+        figures = (
+            endurance.patrol(options, 60 * arguments.patrol, scratch) if arguments.patrol else _speeds(options, scratch)
         )
-        if importlib.util.find_spec("keras"):
-            figures |= _apart(_time_writeup)
     if arguments.json:
         print(json.dumps(figures))
         return 0
@@ -54,6 +66,11 @@ def run(arguments: argparse.Namespace) -> int:
         table.add_row(_LABELS[name], f"{value:g}")
     Console().print(table)
     return 0
+
+
+def _speeds(options: RaceOptions, scratch: Path) -> dict[str, float]:
+    figures = _apart(speed.time_frames, options, scratch) | _apart(speed.time_one_process, options, scratch)
+    return figures | (_apart(_time_writeup) if importlib.util.find_spec("keras") else {})
 
 
 def _apart(measure: Callable[..., dict[str, float]], *arguments: object) -> dict[str, float]:

@@ -63,10 +63,10 @@ class CourseGraph:
         for text in settings.roads:
             self._add_road(text)
         for junction, count in Counter(arm.junction for arm in self.ways).items():
-            if count < 3 and len(self.ways) > 2:  # a plain ring is one road, from any mark on it to the same
+            if (
+                count < 3 and not count == len(self.ways) == 2
+            ):  # a plain ring is one road, from any mark on it to the same
                 raise LprError(f"course.roads: junction {junction} has {count} of the 3 or more arms that it needs")
-        if len(self.ways) == 2 and len({arm.junction for arm in self.ways}) == 2:
-            raise LprError("course.roads: a lone road must be a ring, such as 'a@0 a@180 8.5 lap'")
         self.bays: dict[int, BaySite] = {}
         for text in settings.bays:
             number, *arm, distance, side = _match(

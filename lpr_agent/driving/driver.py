@@ -83,7 +83,7 @@ class Driver:
 
     def update(self, rgb: np.ndarray, stamp: float, now: float, calibration: Lens | None = None) -> Drive:
         moved, surfaces = self._perceive(rgb, stamp, self.settings.view.camera.lens_for(rgb, calibration))
-        if self._sight < self.settings.view.lane_width / 2:
+        if self._sight < 0.75 * self.settings.view.lane_width:
             return Drive(Command(), "too dark or hazy to see", self._pose)
         if _count(surfaces, Surface.ROAD) + _count(surfaces, Surface.VERGE) < _MIN_CELLS:
             return Drive(Command(), "no road in view", self._pose)

@@ -169,7 +169,7 @@ class _Band:
 
     def __init__(self, points: np.ndarray, normals: np.ndarray) -> None:
         difference, across = _second_difference(len(points)), normals[1:-1].conj()
-        rates = (difference * normals * across[:, None]).real[:, 2:]
+        rates = difference[:, 2:] * (normals[2:] * across[:, None]).real
         self._stiffness, self._tension = rates.T @ rates, rates.T @ (difference @ points * across).real
 
     def shifts(self, targets: np.ndarray, weights: np.ndarray) -> np.ndarray:

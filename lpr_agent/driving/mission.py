@@ -37,7 +37,7 @@ class MissionSettings(Settings):
     turns_back: int = parameter(3, "How often the robot may turn back, at the start or behind a vehicle", 0, 100)
     held_speed: float = parameter(0.25, "Slower than this behind a vehicle is being held up, m/s", 0.0, 10.0)
     held_time: float = parameter(0.9, "After being held up this long, the robot looks for another way, s", 0.0, 600.0)
-    max_visits: int = parameter(3, "How often to pass a bay before giving up on its plate", 1, 100)
+    max_visits: int = parameter(5, "How often to pass a bay before giving up on its plate", 1, 100)
 
 
 class Mission:

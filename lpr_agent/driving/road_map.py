@@ -27,7 +27,7 @@ class RoadMap:
         self._lead = 0.35 * sight  # more of the map lies ahead than behind
         self._side = 2 * round(0.85 * sight / cell)
         self.surfaces: np.ndarray = np.zeros((self._side, self._side), np.uint8)
-        self._corner = np.zeros(2, int)
+        self._corner, self._origin = np.zeros(2, int), 0j  # in cells, and the same as a complex number
         self._room = np.zeros(self.surfaces.shape, np.uint8)
 
     def update(self, top_view: np.ndarray, pose: Pose) -> None:
@@ -52,7 +52,7 @@ class RoadMap:
     def _scroll(self, corner: np.ndarray) -> None:
         side, (x, y) = self._side, np.clip(corner - self._corner, -self._side, self._side).tolist()
         kept = self.surfaces[max(y, 0) : side + min(y, 0), max(x, 0) : side + min(x, 0)]
-        self.surfaces, self._corner = np.zeros_like(self.surfaces), corner
+        self.surfaces, self._corner, self._origin = np.zeros_like(self.surfaces), corner, complex(*corner.tolist())
         self.surfaces[max(-y, 0) : side - max(y, 0), max(-x, 0) : side - max(x, 0)] = kept
 
     def _assume_road_under(self, place: np.ndarray) -> None:
@@ -81,6 +81,6 @@ class RoadMap:
 
     def room(self, points: np.ndarray) -> np.ndarray:
         """For a 2-D array of points, indices into CLEARANCE and SEEN, or into any table made from them."""
-        cells = (points * (1 / self.cell) - complex(*self._corner.tolist())).astype(np.complex64, order="C")
+        cells = (points * (1 / self.cell) - self._origin).astype(np.complex64, order="C")
         xy = cells[..., None].view(np.float32)
         return cv2.remap(self._room, xy, None, cv2.INTER_NEAREST, borderValue=(0xFE,))  # type: ignore[call-overload]

@@ -1,5 +1,6 @@
 """Finds stop bars, pedestrians and vehicles in one frame. Places are on the ground, in the robot's frame."""
 
+import functools
 import itertools
 import math
 from dataclasses import dataclass
@@ -8,12 +9,14 @@ import cv2
 import numpy as np
 
 from lpr_agent.settings import Settings, parameter
+from lpr_agent.vision.camera import Camera
 from lpr_agent.vision.colours import hsv_range, mask
 from lpr_agent.vision.ground import Fan, GroundView, Surface
 
 _MIN_BAR_CELLS = 6
 _MIN_TYRE_COLUMNS = 2
 _PANEL_COLUMNS = 41  # more than the widest panel covers
+_JUST_BEFORE = np.arange(1, 7)[:, None]  # rows
 _MAX_CANDIDATES = 12
 _LEGS_TO_SOLES = 1.07
 _BAND_DEPTH = 1.4  # in poor light, each band reaches this many times as far as it starts
@@ -59,8 +62,10 @@ def _stands_on_ground(view: GroundView, fan: Fan, feet: np.ndarray) -> bool:
 def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
     """Dark things that stand on the road. Trunks and walls stand on the verge."""
     rows, columns = fan.clear_rows, np.arange(len(fan.clear_rows))
-    before = fan.surfaces[np.maximum(rows - np.arange(1, 7)[:, None], 0), columns]
+    before = fan.surfaces.take(np.maximum(rows - _JUST_BEFORE, 0) * len(columns) + columns)
     on_road = ((before == Surface.ROAD.value).sum(axis=0) >= 3) & (before != Surface.VERGE.value).all(axis=0)
+    if not on_road.any():
+        return np.empty((0, 2))
     # A dim panel is as grey as the road, and its text as dark as a tyre, but it has a parked car on both sides.
     # The frame's edge counts as one, since it may have cut that side off.
     car_rows: np.ndarray = np.concatenate([[0], np.where(fan.behind_car, rows, len(view.x)), [0]]).astype(np.int16)[
@@ -80,7 +85,7 @@ def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray
             min(settings.sight, view.x[-1]), nearest, round(math.log(view.x[-1] / nearest, _BAND_DEPTH)) + 1
         )
         bands = [
-            (0.9 * start, 1.1 * end, 1 if end > 0.7 * split else 2)
+            (0.9 * start, 1.1 * end, min(math.ceil(0.7 * split / end), 4))
             for end, start in itertools.pairwise(starts.tolist())
         ]
     else:
@@ -95,8 +100,16 @@ def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray
 def _hsv(view: GroundView, strip: np.ndarray, distance: float) -> np.ndarray:
     if (restorer := view.restorer).active:
         clean = cv2.blur(restorer.grain.without_streaks(strip, 2), (3, 3)) if restorer.grain.rough else strip
-        strip = restorer.upright(clean, min(int(np.searchsorted(view.x, distance)), len(view.x) - 1))
+        strip = restorer.upright(clean, view.row_at(distance))
     return cv2.cvtColor(strip, cv2.COLOR_RGB2HSV)
+
+
+@functools.lru_cache(32)
+def _band_rows(camera: Camera, nearest: float, farthest: float, height: float) -> tuple[int, int]:
+    """The rows of the frame that hold the legs of anyone who stands between two distances."""
+    ends = np.array([nearest, farthest])
+    hips, soles = (camera.pixels(ends, 0 * ends, z)[1] for z in (height / 2, 0.0))
+    return max(0, int(hips.min()) - 2), max(0, int(soles.max()) + 1)
 
 
 def _in_band(
@@ -104,9 +117,8 @@ def _in_band(
 ) -> list[np.ndarray]:
     """Blue trousers of the right size for where they stand, under a pale shirt."""
     camera, middle = view.camera, 0.7 * nearest + 0.3 * farthest
-    ends = np.array([nearest, farthest])
-    top = max(0, int(camera.pixels(ends, 0 * ends, settings.height / 2)[1].min()) - 2)
-    band = rgb[top : int(camera.pixels(ends, 0 * ends)[1].max()) + 1 : stride]
+    top, bottom = _band_rows(camera, nearest, farthest, settings.height)
+    band = rgb[top:bottom:stride]
     if not band.size:
         return []
     band = (
@@ -131,7 +143,7 @@ def _in_band(
         )  # of a wide lens, towards its sides
         hips, soles = camera.pixels(feet[:1], feet[1:], np.array([settings.height / 2, 0.0]))[1].tolist()
         chest = rgb[max(0, row - height // 2 - 1) : row]
-        if 0.55 < height / (soles - hips) < 1.5 and width < 1.6 * stretch * height and chest.size:
+        if 0.55 < height / (soles - hips) < 1.5 and 0 < width < 1.6 * stretch * height and chest.size:
             shirt = mask(_hsv(view, chest, middle)[:, left : left + width], settings.shirt)
             found += [feet] if cv2.countNonZero(shirt) > shirt.size / 8 else []
     return found

@@ -6,7 +6,8 @@ import ctypes
 import math
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Generic, TypeVar
 
 import cv2
@@ -98,25 +99,44 @@ def tune_process() -> None:
     libc.mallopt(trim_threshold, 128 * 2**20)
 
 
-def spin(*makers: Callable[[], SettingsNode], on_ready: Callable[[], None] = lambda: None) -> int:
-    """Runs nodes until SIGINT or SIGTERM, and returns the exit status."""
-    signals: list[int] = []
+def spin(
+    *makers: Callable[[], SettingsNode],
+    apart: Sequence[Callable[[], SettingsNode]] = (),
+    on_ready: Callable[[], None] = lambda: None,
+) -> int:
+    """Runs nodes until SIGINT or SIGTERM, and returns the exit status. Those `apart` get a thread of their own."""
+    reasons_to_end: list[object] = []
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, _: signals.append(number))
+        signal.signal(number, lambda number, _: reasons_to_end.append(number))
     tune_process()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message
-    with contextlib.ExitStack() as endings:
-        endings.callback(rclpy.shutdown)
-        executor = SingleThreadedExecutor()
+
+    def serve(executor: SingleThreadedExecutor) -> None:
         try:
-            for make_node in makers:
+            while not reasons_to_end:
+                executor.spin_once(timeout_sec=0.1)
+        finally:
+            reasons_to_end.append(executor)
+
+    with ThreadPoolExecutor(1) as thread, contextlib.ExitStack() as endings:
+        endings.callback(rclpy.shutdown)
+
+        def gather(group: Sequence[Callable[[], SettingsNode]]) -> SingleThreadedExecutor:
+            executor = SingleThreadedExecutor()
+            for make_node in group:
                 executor.add_node(node := make_node())
                 endings.callback(node.destroy_node)
                 endings.callback(node.finish)
+            return executor
+
+        try:
+            if apart:
+                endings.callback(thread.submit(serve, gather(apart)).result)  # waited for after the gate's last zero
+                endings.callback(reasons_to_end.append, "done")
+            executor = gather(makers)
         except LprError as error:
             print(error, file=sys.stderr)
             return 1
         on_ready()
-        while not signals:
-            executor.spin_once(timeout_sec=0.1)
+        serve(executor)
     return 0

@@ -30,7 +30,7 @@ class PlateExtractor(SettingsNode[PlateExtractorSettings]):
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         with self._health.handling(), self._health.timing(header):
-            panels = self._extractor.extract(self._balancer.balanced(rgb))
+            panels = self._extractor.extract(*self._balancer.balanced(rgb))
         for panel in panels:
             self._panels.publish(to_message(panel.image, header))
         self._picture.publish(header, lambda: _draw(rgb, panels))

@@ -42,7 +42,5 @@ class VelocityPublisher:
 
 
 def subscribe_to_velocity(node: SettingsNode, handle: Callable[[Command], None]) -> None:
-    if node.settings.enable_stamped_cmd_vel:
-        node.create_subscription(TwistStamped, _TOPIC, lambda message: handle(from_twist(message.twist)), 10)
-    else:
-        node.create_subscription(Twist, _TOPIC, lambda message: handle(from_twist(message)), 10)
+    kind = TwistStamped if node.settings.enable_stamped_cmd_vel else Twist
+    node.create_subscription(kind, _TOPIC, lambda message: handle(from_twist(getattr(message, "twist", message))), 10)

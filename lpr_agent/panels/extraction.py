@@ -45,15 +45,18 @@ class PanelExtractor:
     def __init__(self, settings: ExtractionSettings | None = None) -> None:
         self.settings = settings or ExtractionSettings()
 
-    def extract(self, rgb: np.ndarray) -> list[Panel]:
-        """Whatever looks like a panel with its whole plate in view, tallest first. The reader has the last word."""
+    def extract(self, rgb: np.ndarray, smoothed: np.ndarray | None = None) -> list[Panel]:
+        """Whatever looks like a panel with its whole plate in view, tallest first. The reader has the last word.
+
+        Given a `smoothed` copy of a noisy frame, panels are found in that and cut from the frame.
+        """
         check_rgb(rgb)
         rgb = np.ascontiguousarray(rgb)  # or OpenCV would copy the frame at every call
-        step = self._step(rgb)
-        edges = find_edges(self.blue_mask(rgb), step, min_height=0.75 * self.settings.min_width)
+        step, smoothed = self._step(rgb), rgb if smoothed is None else np.ascontiguousarray(smoothed)
+        edges = find_edges(self.blue_mask(smoothed), step, min_height=0.75 * self.settings.min_width)
         panels: list[Panel] = []
         for left, right in sorted(self._gaps(edges, rgb.shape[1]), key=_height, reverse=True)[:MAX_CANDIDATES]:
-            corners = self._corners(rgb, left, right, step)
+            corners = self._corners(smoothed, left, right, step)
             if corners is not None and corners[1, 0] - corners[0, 0] >= self.settings.min_width:
                 panels.append(Panel(rectify(rgb, corners), corners, _box(corners, rgb)))
                 if len(panels) == self.settings.max_panels:

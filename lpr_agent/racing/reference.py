@@ -20,6 +20,12 @@ lane_driver:
     steering: {kp: 20}
 ```
 
+¹ marks a parameter that `ros2 param set` can change while its node runs. A value is checked as at the start, and a bad
+one is refused with the reason. Each node has its own copy.
+
+An HSV range is the lowest H, S and V and then the highest. Hue runs to 180, and wraps if its lowest is the greater. Six
+zeros match nothing.
+
 `python -m lpr_agent.racing.reference` writes this page from the code.
 """
 
@@ -34,7 +40,12 @@ def reference() -> str:
             if "." in name and owners.setdefault((name, parameter), spec.name) != spec.name:
                 shared[group] = f"`{group}` as for `{owners[name, parameter]}`"
             else:
-                cells = (f"`{name}`", f"`{json.dumps(parameter.default)}`", _range(parameter), parameter.description)
+                cells = (
+                    f"`{name}`" + " ¹" * parameter.live,
+                    f"`{json.dumps(parameter.default)}`",
+                    _range(parameter),
+                    parameter.description,
+                )
                 rows.append(f"| {' | '.join(cells)} |\n")
         also = f"Also {', '.join(shared.values())}.\n\n" if shared else ""
         sections.append(

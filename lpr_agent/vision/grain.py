@@ -21,8 +21,9 @@ class Grain:
     @classmethod
     def of(cls, rgb: np.ndarray) -> "Grain":
         """Measured on the near ground, which has no fine detail of its own."""
-        rows = rgb[np.linspace(0.75 * len(rgb), len(rgb) - 1, _ROWS).astype(int)].sum(axis=2, dtype=np.float32)
-        noise = float(np.median(np.abs(np.diff(rows, axis=1)))) / 1.65  # of a difference between sums of three
+        rows = rgb[np.linspace(0.75 * len(rgb), len(rgb) - 1, _ROWS).astype(int)]
+        rows = cv2.transform(rows.astype(np.float32), np.ones((1, 3)))
+        noise = float(np.median(np.abs(rows[:, 1::4] - rows[:, :-1:4]))) / 1.65  # of a difference between sums of three
         width = 2 * max(round(rgb.shape[1] * _STREAK_WIDTH / 2), 1) + 1
         bright = cv2.morphologyEx(rows, cv2.MORPH_TOPHAT, np.ones((1, width), np.uint8)) / 3
         return cls(noise, width if np.mean(bright > 10 + 3 * noise) > _STREAKY else 0)
@@ -32,14 +33,14 @@ class Grain:
         return self.noise > _CLEAN or self.streak_px > 0
 
     def unstreaked(self, rgb: np.ndarray) -> np.ndarray:
-        """Slower than `without_streaks`, but it keeps fine print, since it takes only what is also long and straight."""
+        """Slower than `without_streaks`, but it keeps fine print by taking only what is also long and straight."""
         if not self.streak_px:
             return rgb
         darkest = cv2.min(cv2.extractChannel(rgb, 0), cv2.extractChannel(rgb, 1))
         ridges = cv2.morphologyEx(darkest, cv2.MORPH_TOPHAT, np.ones((1, self.streak_px + 2), np.uint8))
         widened, near = cv2.dilate(ridges, np.ones((1, 2), np.uint8)), slice(-len(rgb) // 8, None)
         lines = [_line(5 * self.streak_px, slant) for slant in _SLANTS]
-        line = max(lines, key=lambda line: cv2.erode(widened[near], line).sum())
+        line = max(lines, key=lambda line: cv2.sumElems(cv2.erode(widened[near], line))[0])
         streaks = cv2.min(
             cv2.dilate(cv2.morphologyEx(widened, cv2.MORPH_OPEN, line), np.ones((1, 2), np.uint8), anchor=(0, 0)),
             ridges,

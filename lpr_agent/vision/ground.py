@@ -17,6 +17,7 @@ from lpr_agent.vision.restoration import Restorer
 
 CELLS_PER_LANE = 22
 _BEARINGS = 256
+_COLUMNS = np.arange(_BEARINGS)
 _SEAM_PX = 4
 _STRANGE_ROWS = 35  # farther off, blurred stripes look as solid, so only dark things and cars count
 _SEAM_COLUMNS = np.ones((1, 5), np.uint8)
@@ -77,6 +78,8 @@ class GroundView:
         columns, rows = self.camera.pixels(np.broadcast_to(self.x[:, None], self.y.shape), self.y)
         self._in_frame = np.uint8(255) * ((columns > -1) & (columns < width) & (rows > -1) & (rows < height))
         pixels = np.dstack([columns.clip(0, width - 1), rows.clip(0, height - 1)]).round().astype(np.int16)
+        is_new = np.append(True, (pixels[1:] != pixels[:-1]).any(axis=(1, 2)))
+        self._distinct_rows, self._which_row = pixels[is_new], is_new.cumsum() - 1
         just_ahead = (self.x[:, None] < self._first + settings.lane_width / 3) & (
             np.abs(self.y) < settings.lane_width / 3
         )
@@ -94,11 +97,13 @@ class GroundView:
         return (self.settings is settings or self.settings == settings) and self.camera.lens == lens
 
     def fan(self, rgb: np.ndarray) -> Fan:
-        samples, visible = self.restorer.sample(rgb)
+        if self.restorer.is_needed():
+            samples, visible = self.restorer.sample(rgb)
+            bits = self._bits(samples)
+        else:  # far off, several rows of the fan lie on one row of pixels
+            samples, visible = cv2.remap(rgb, self._distinct_rows, None, cv2.INTER_NEAREST), None  # type: ignore[call-overload]
+            bits = self._bits(samples).take(self._which_row, axis=0)
         in_view = self._in_frame if visible is None else self._in_frame * visible
-        hsv = cv2.cvtColor(samples, cv2.COLOR_RGB2HSV)
-        # Each mask is one bit of a table for each channel, so three look-ups make them all.
-        bits = look_up(hsv, self._masks)
         surfaces: np.ndarray = cv2.LUT(bits, _SURFACE_OF_BITS)
         # Something of no known colour stands there too. The seam between two surfaces is never both tall and wide.
         near = len(self._rows_above)
@@ -113,12 +118,18 @@ class GroundView:
         standing = cv2.transpose(standing & in_view) > 0
         standing[:, -1] = True
         clear_rows = standing.argmax(axis=1)
-        columns = np.arange(_BEARINGS)
-        behind_car = bits[np.minimum(clear_rows + 1, len(self.x) - 1), columns] & _CAR > 0
+        behind_car = bits[np.minimum(clear_rows + 1, len(self.x) - 1), _COLUMNS] & _CAR > 0
         surfaces &= in_view
         surfaces *= self._rows < clear_rows.astype(np.int16)
-        surfaces[clear_rows[behind_car], columns[behind_car]] = Surface.PARKED_CAR
+        surfaces[clear_rows[behind_car], _COLUMNS[behind_car]] = Surface.PARKED_CAR
         return Fan(surfaces, clear_rows, behind_car)
+
+    def _bits(self, samples: np.ndarray) -> np.ndarray:
+        """Each mask is one bit of a table for each channel, so three look-ups make them all."""
+        return look_up(cv2.cvtColor(samples, cv2.COLOR_RGB2HSV), self._masks)
+
+    def row_at(self, distance: float) -> int:
+        return min(int(np.searchsorted(self.x, distance)), len(self.x) - 1)
 
     def places(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Where cells of the fan lie, in the robot's frame."""

@@ -26,7 +26,7 @@ class LightSettings(Settings):
 
 
 class LightMeter:
-    """Works on a coarse grid of the ground, of distances by bearings. A cell shows its colour times a gain, plus fog."""
+    """Works on a coarse grid of distances by bearings. A cell shows its colour times a gain, plus fog."""
 
     def __init__(self, settings: LightSettings, ranges: np.ndarray, usable: np.ndarray, just_ahead: np.ndarray) -> None:
         self.surfaces = [np.array(rgb, np.float32) for rgb in dict.fromkeys((settings.road, settings.verge))]
@@ -59,7 +59,9 @@ class LightMeter:
         self.gains, self._updates = np.maximum(gains, 0.01), self._updates + 1
         if known.any():
             self.cast = _tint(self.gains[known].mean(axis=0))
-            self.even = not self.haze.present and bool(np.mean(np.abs(self.gains[known] - 1) < _EVEN) > 0.85)
+            alike = np.mean(np.abs(self.gains[known] - 1) < _EVEN) > 0.7  # blurred stripes spoil the rest
+            # Tape on a bare floor has too little contrast for any unevenness to be let pass.
+            self.even = bool(alike) and not self.haze.present and len(self.surfaces) > 1
 
     def _refit(
         self, grid: np.ndarray, terms: list[np.ndarray], slack: np.ndarray, gains: np.ndarray, among: np.ndarray

@@ -9,16 +9,17 @@ from lpr_agent.vision.grain import Grain
 from lpr_agent.vision.light import MEAN, LightMeter, LightSettings
 
 _ROWS, _COLUMNS = 20, 32  # of the grid that the light is measured on
-_RECHECK_FRAMES = 12  # while the light is even and the frames are clean
+_RECHECK_FRAMES = 15  # while the light is even and the frames are clean
 _VEIL_ERROR = 0.03
+_MOST_BOOST = 10.0
 _RAIN_AS_NOISE = 6.0
-_CLEAR = 20  # the road's brightness over the noise, from which on nothing is lost
+_HALF_CLEAR = 15  # the road's brightness over the noise, at which detail shows half as far
 # Shares of the road's brightness: what a measured gain may be off by, and how much doubt hides a tyre on the road.
 _GAIN_ERROR, _BLINDING = 0.1, 0.42
 
 
 class Restorer:
-    """Works on a fan of the ground: `pixels` says where each cell is in the frame, and `ranges` how far from the lens."""
+    """Works on a fan of the ground: `pixels` places each cell in the frame, and `ranges` from the lens."""
 
     def __init__(
         self,
@@ -51,11 +52,13 @@ class Restorer:
         self.gains = np.ones((count, bearings, 3), np.float32)
         self.veils = np.zeros((count, bearings), np.float32)
 
+    def is_needed(self) -> bool:
+        """False for a while after good light was found, so that daylight costs next to nothing. Ask once a frame."""
+        self._frames_to_skip = max(self._frames_to_skip - 1, 0)
+        return not self._frames_to_skip
+
     def sample(self, rgb: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         """Each cell's colour as in good light, and whether it can be made out, if any cannot."""
-        if self._frames_to_skip:
-            self._frames_to_skip -= 1
-            return self._take(rgb), None
         self.grain = grain = Grain.of(rgb)
         rough = grain.rough
         samples = self._take(self._smoothed(rgb) if rough else rgb)
@@ -63,18 +66,20 @@ class Restorer:
         self.active = rough or not self.light.even
         if not self.active:
             self.clarity = 1.0
-            self._frames_to_skip = _RECHECK_FRAMES - 1
+            self._frames_to_skip = _RECHECK_FRAMES
             return samples, None
         light = cv2.remap(self.light.gains, self._to_fan, None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
         through, self.veils = self.light.haze.at(self._ranges)
         self.gains = light * through[..., None] if self.light.haze.present else light
-        restored = self._undo(samples, self.gains, self.veils)
+        unveiled = samples - self.veils[..., None] * self.light.cast if self.light.haze.present else samples
+        restored = cv2.divide(unveiled, self.gains, dtype=cv2.CV_8U)
         noise = grain.noise / self._averaging if rough else grain.noise
         doubts = (2.2 * noise + _VEIL_ERROR * self.veils) / cv2.transform(self.gains, MEAN)
         road = float(self.light.surfaces[0].mean())
         contrast = road * float(self.gains[self._ahead].mean())
         spoilers = grain.noise + _VEIL_ERROR * float(self.veils[self._ahead]) + _RAIN_AS_NOISE * bool(grain.streak_px)
-        self.clarity += 0.3 * (min(contrast / (_CLEAR * spoilers + 0.1), 1.0) - self.clarity)
+        clarity = contrast / (contrast + _HALF_CLEAR * spoilers)
+        self.clarity = min(self.clarity + 0.3 * (clarity - self.clarity), 1.2 * clarity)
         for surface in self.light.surfaces:  # what differs from one by no more than the doubt is that one
             difference = cv2.transform(cv2.absdiff(restored, (*surface.tolist(), 0)), MEAN)  # type: ignore[call-overload]
             plain = np.full(restored.shape, surface, np.uint8)
@@ -85,16 +90,15 @@ class Restorer:
         """A strip of the frame's whole width as in good light, for things that stand on that row of the fan."""
         columns = np.linspace(0, self._pixels[row, -1, 0] + self._pixels[row, 0, 0], strip.shape[1])
         bearings = np.searchsorted(self._pixels[row, :, 0], columns).clip(max=self.gains.shape[1] - 1)
-        return self._undo(strip, self.gains[row, bearings], self.veils[row, bearings])
-
-    def _undo(self, pixels: np.ndarray, gains: np.ndarray, veils: np.ndarray) -> np.ndarray:
-        """`gains` and `veils` are for every pixel, or for one row."""
-        repeats = len(pixels) if gains.ndim == 2 else 1
         if self.light.haze.present:
-            tinted = cv2.convertScaleAbs(np.reshape(veils[..., None] * self.light.cast, (-1, *pixels.shape[1:])))
-            pixels = cv2.subtract(pixels, cv2.repeat(tinted, repeats, 1))
-        inverse = cv2.repeat(np.reshape(1 / gains, (-1, *pixels.shape[1:])), repeats, 1)
-        return cv2.multiply(pixels, inverse, dtype=cv2.CV_8U)
+            veils = cv2.convertScaleAbs(self.veils[None, row, bearings, None] * self.light.cast)
+            strip = cv2.subtract(strip, cv2.repeat(veils, len(strip), 1))
+        # In bytes, which multiply many times faster.
+        inverse = np.minimum(1 / self.gains[None, row, bearings], _MOST_BOOST)
+        steps = 255 / float(inverse.max())
+        return cv2.multiply(
+            strip, cv2.repeat(cv2.convertScaleAbs(inverse, alpha=steps), len(strip), 1), scale=1 / steps
+        )
 
     def _take(self, rgb: np.ndarray) -> np.ndarray:
         return cv2.remap(rgb, self._pixels, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]

@@ -6,6 +6,10 @@
   ros__parameters:
     view:
       lane_width: 0.22
+/**/plate_extractor:
+  ros__parameters:
+    view:
+      lane_width: 0.22
 /**/mission:
   ros__parameters:
     course:

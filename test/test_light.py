@@ -1,0 +1,100 @@
+"""The masks in poor light, and the weather that the arena makes."""
+
+import dataclasses
+
+import cv2
+import numpy as np
+import pytest
+from floors import Floor
+
+from lpr_agent.arena.rain import Rain
+from lpr_agent.driving.driver import Driver, DriverSettings
+from lpr_agent.driving.legs import Leg, Route
+from lpr_agent.driving.top_view import TopView
+from lpr_agent.hazards.detector import HazardDetector, HazardSettings
+from lpr_agent.hazards.outlook import Outlook
+from lpr_agent.motion import Command
+from lpr_agent.vision.balance import Balancer
+from lpr_agent.vision.grain import Grain
+from lpr_agent.vision.ground import GroundView, ViewSettings
+from lpr_agent.vision.lens import Lens
+
+DAY = Floor(Lens.ideal(1280, 720, 2.35))
+ONWARDS = Route(0, (Leg(100.0, 0.0, "right", (0.0,), 0.0, False),))
+
+
+def labels(frames):
+    view = TopView(GroundView(ViewSettings(), DAY.lens))
+    return [view.surfaces(frame) for frame in frames][-1][66:127, :70]
+
+
+def last_drive(frames, **values):
+    driver = Driver(DriverSettings().updated(values))
+    driver.junctions.follow(ONWARDS)
+    return [driver.update(frame, 0.066 * index, 0.066 * index) for index, frame in enumerate(frames)][-1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_ground_is_labelled_as_by_day_in_any_light(seed):
+    rng = np.random.default_rng(seed)
+    spoilers = {"fog": rng.uniform(0.6, 2)} if seed % 2 else {"shadow": rng.uniform(0, 0.4)}
+    floor = dataclasses.replace(DAY, light=tuple(rng.uniform(0.35, 0.9, 3)), **spoilers)
+    day, ours = labels([DAY.frame()]), labels([floor.frame(index, noise=3) for index in range(8)])
+    assert np.mean(ours[day > 0] == day[day > 0]) > 0.93
+
+
+def test_daylight_is_left_alone():
+    frame = DAY.frame()
+    assert Balancer(ViewSettings()).balanced(frame)[0] is frame
+
+
+def test_a_cast_is_taken_out_of_whole_frames():
+    dusk = dataclasses.replace(DAY, light=(0.66, 0.44, 0.28)).frame()
+    assert Balancer(ViewSettings()).balanced(dusk)[0][600:, 600:680].mean(axis=(0, 1)) == pytest.approx([84] * 3, abs=4)
+
+
+def test_it_slows_as_the_light_fails_and_then_stops_and_says_why():
+    floors = [dataclasses.replace(DAY, light=(share,) * 3) for share in (1, 0.4, 0.06)]
+    day, night, dark = (last_drive([floor.frame(i, 1.8 if floor == DAY else 5) for i in range(10)]) for floor in floors)
+    assert day.command.speed > 1.3 * night.command.speed > 0
+    assert (dark.command, dark.state) == (Command(), "too dark or hazy to see")
+
+
+def test_it_stops_in_fog_that_hides_the_road():
+    floor = dataclasses.replace(DAY, fog=0.04)
+    drive = last_drive([floor.frame(index) for index in range(10)])
+    assert drive.command.speed == 0 and drive.state != "driving"
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_picture_makes_the_driver_or_the_detector_raise(seed):
+    rng, driver, detector = np.random.default_rng(seed), Driver(DriverSettings()), HazardDetector(HazardSettings())
+    driver.junctions.follow(ONWARDS)
+    balancer, size = Balancer(ViewSettings()), rng.integers((64, 48), (900, 500)).tolist()
+    colours = np.uint8(
+        [(84, 84, 84), (28, 140, 68), (255, 255, 255), (40, 80, 130), (0, 0, 0), (254, 0, 0), (0, 0, 102)]
+    )
+    for index in range(12):
+        patches = colours[rng.choice(len(colours), rng.integers(1, 90, 2), p=rng.dirichlet([0.6] * len(colours)))]
+        frame = cv2.resize(patches * rng.choice([1.0, 0.5, 0.05]), size, interpolation=cv2.INTER_NEAREST).astype(
+            np.uint8
+        )
+        drive = driver.update(frame, index / 10, index / 10)
+        hazards = detector.update(frame, Outlook(index / 10, 0.0, drive.pose, 0.0, drive.path, None))
+        assert np.isfinite([drive.command.speed, drive.command.turn_rate]).all() and hazards.vehicle >= 0
+        assert balancer.balanced(frame)[0].shape == frame.shape
+
+
+def test_it_does_not_drive_over_open_floor():
+    bare = dataclasses.replace(DAY, lines=(DAY.road,) * 2, verge=DAY.road)
+    assert last_drive([bare.frame(index) for index in range(3)]).command.speed == 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rain_covers_a_tenth_of_the_frame_and_its_streaks_come_out(seed):
+    rng, rain = np.random.default_rng(seed), Rain(seed, 1280, 720)
+    speckled = rng.integers(0, 160, (720, 1280, 3), np.uint8)  # so that a drop always changes what it covers
+    assert np.mean(np.abs(rain.fall(speckled, seed, rng) - speckled.astype(int)).max(axis=2) > 10) > 0.1
+    grey = np.full_like(speckled, 70)
+    wet = rain.fall(grey, seed, rng)
+    assert np.mean(Grain.of(wet).unstreaked(wet) > 90) < 0.25 * np.mean(wet > 90)
