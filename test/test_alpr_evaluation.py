@@ -61,8 +61,10 @@ def test_bad_labels_name_their_fault(tmp_path, text, cause):
 
 
 def test_the_benchmark_runs_every_part(tmp_path, capsys):
-    for name in ("openalpr_eu", "openalpr_us", "openalpr_br", "ro_dashcam"):
+    for name in ("openalpr_eu", "openalpr_us", "openalpr_br"):
         labelled(tmp_path / name, f"day.png,{BOX},KX582TR\n", day=street(CAR))
+    ride = dict.fromkeys(("day", "night001_t00386", "night001_t00403"), street(CAR))
+    labelled(tmp_path / "ro_dashcam", "".join(f"{name}.png,{BOX},KX582TR\n" for name in ride), **ride)
     labelled(tmp_path / "no_plates", "", a=street())
     labelled(tmp_path / "crops_us", "a.png,0,0,520,112,KX582TR\n", a=plate(CAR[0]))
     labelled(tmp_path / "crops_two_row", "a.png,0,0,300,210,\n", a=plate("KXR/5827"))
@@ -71,4 +73,5 @@ def test_the_benchmark_runs_every_part(tmp_path, capsys):
     assert parts["photos"][-1]["read"] == parts["crops"][0]["read"] == parts["dashcam"][0]["read"] == 1
     assert parts["no_plates"][0]["false_reads_per_image"] == parts["two_rows"][1]["as_one_row"] == 0
     assert [row["found"] for row in parts["small_plates"] if row["method"] == "pyramid of features"] == [1, 1]
+    assert [(row["images"], row["found"]) for row in parts["night"] + parts["weather"]] == [(1, 1), *[(3, 1)] * 3]
     assert parts["video"][0]["one_event"] == parts["video"][0]["voted_right"] == 1

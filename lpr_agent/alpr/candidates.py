@@ -20,6 +20,17 @@ class Detection:
         return geometry.box_of(self.corners)
 
 
+def without_nested(plates: list[Detection]) -> list[Detection]:
+    """Surest first, less each that lies mostly within a surer one or round it."""
+    plates = sorted(plates, key=lambda plate: -plate.score)
+    boxes = [plate.box for plate in plates]
+    return [
+        plate
+        for rank, plate in enumerate(plates)
+        if all(geometry.containment(boxes[rank], surer) < 0.5 for surer in boxes[:rank])
+    ]
+
+
 @dataclasses.dataclass(frozen=True)
 class Candidates:
     corners: np.ndarray  # n x 4 x 2

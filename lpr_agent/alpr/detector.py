@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from lpr_agent.alpr import geometry, pyramid, shapes
-from lpr_agent.alpr.candidates import Candidates, Detection
+from lpr_agent.alpr.candidates import Candidates, Detection, without_nested
 from lpr_agent.alpr.settings import AlprSettings
 from lpr_agent.inference import open_session
 
@@ -79,12 +79,7 @@ class PlateDetector:
                 seen = self.look_closer(image, seen.corners)
             if seen and (score := 0.7 * seen.score + 0.3 * candidate.score) >= self._settings.detection_threshold:
                 plates.append(Detection(seen.corners, score))
-        plates.sort(key=lambda plate: -plate.score)
-        return [
-            plate
-            for rank, plate in enumerate(plates)
-            if all(geometry.containment(plate.box, surer.box) < 0.5 for surer in plates[:rank])
-        ]
+        return without_nested(plates)
 
     def look_closer(self, image: np.ndarray, corners: np.ndarray) -> Detection | None:
         """Runs the first pass on a small, level view of one place, cut from the image at its full resolution."""

@@ -6,12 +6,15 @@ import math
 import unicodedata
 from pathlib import Path
 
+import numpy as np
+
 from lpr_agent import images
 from lpr_agent.alpr import shapes
 from lpr_agent.alpr.geometry import Box
 from lpr_agent.errors import LprError
 
 BOX_COLUMNS = ("x", "y", "w", "h")
+MODEL_LABELS = "model_labelled_text.csv"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,6 +51,24 @@ def read_labels(folder: Path, name: str = "labels.csv") -> dict[Path, list[Label
     if not labelled:
         raise LprError(f"{path} lists no images")
     return labelled
+
+
+def read_training_labels(folder: Path) -> dict[Path, list[Label]]:
+    """As `read_labels`, with unknown texts filled in from the folder's model-labelled ones, if it has any."""
+    guessed = read_labels(folder, MODEL_LABELS) if (folder / MODEL_LABELS).is_file() else {}
+    rows = {(path, label.box): label.rows for path, labels in guessed.items() for label in labels}
+    return {
+        path: [Label(label.box, label.rows or rows.get((path, label.box), ())) for label in labels]
+        for path, labels in read_labels(folder).items()
+    }
+
+
+def load_labelled_image(path: Path) -> np.ndarray:
+    """With the file's name in any error."""
+    try:
+        return images.load_image(path)
+    except LprError as error:
+        raise LprError(f"{path}: {error}") from None
 
 
 def unlabelled(folder: Path) -> dict[Path, list[Label]]:

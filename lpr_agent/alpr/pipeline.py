@@ -1,12 +1,15 @@
 """The ALPR's Python API, which the command and the node both use."""
 
 import dataclasses
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lpr_agent.alpr import geometry
 from lpr_agent.alpr.candidates import Detection
+from lpr_agent.alpr.classical.detector import ClassicalDetector
+from lpr_agent.alpr.classical.storage import load_model
 from lpr_agent.alpr.decoding import Rows
 from lpr_agent.alpr.detector import PlateDetector
 from lpr_agent.alpr.reader import Reading, TextReader
@@ -57,7 +60,7 @@ class Alpr:
 
     def __init__(self, settings: AlprSettings | None = None) -> None:
         self.settings = settings or AlprSettings()
-        self.detector = PlateDetector(self.settings)
+        self.detector = _detector(self.settings)
         self.reader = TextReader(self.settings)
 
     def read(self, image: np.ndarray) -> list[Plate]:
@@ -89,6 +92,12 @@ class Alpr:
         return Plate(
             rows, reading.confidence, (int(left), int(top), int(width), int(height)), found.corners, found.score
         )
+
+
+def _detector(settings: AlprSettings) -> PlateDetector | ClassicalDetector:
+    if settings.classical_detector:
+        return ClassicalDetector(load_model(Path(settings.classical_detector)), settings)
+    return PlateDetector(settings)
 
 
 def _trust(found: Detection, width: int, height: int) -> float:

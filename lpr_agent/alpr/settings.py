@@ -23,6 +23,9 @@ class AlprSettings(Settings):
         (), "Expected formats, such as @@@####: @ is a letter, # a digit and ? either. They settle doubtful characters."
     )
     networks: str = parameter("", "A folder from `lpr-agent train`, whose networks replace the shipped ones.")
+    classical_detector: str = parameter(
+        "", "An .npz file from `lpr-agent study`, which finds plates in the CNN's place."
+    )
     threads: int = parameter(1, "Threads for each network.", 1, 256)
 
     def network(self, name: str) -> Path:

@@ -17,6 +17,7 @@ _FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
     "patterns": ("--pattern", {"action": "append", "metavar": "PATTERN"}),
     "precision": ("--precision", {"metavar": "int8|float32"}),
     "networks": ("--networks", {"metavar": "DIR"}),
+    "classical_detector": ("--classical-detector", {"metavar": "FILE"}),
     "threads": ("--threads", {"type": int, "metavar": "N"}),
 }
 

@@ -46,8 +46,8 @@ def _evaluate_plates(arguments: argparse.Namespace) -> None:
         for miss in misses:
             read = ", ".join(miss["read"]) or "nothing"
             print(f"{printable(miss['file'])}: labelled {miss['text'] or 'a box'}, read {read}")
-        _print_table("plates", [summary])
-        _print_table("reads by confidence", bands)
+        print_table("plates", [summary])
+        print_table("reads by confidence", bands)
     for error in errors:
         warn(error)
     if errors:
@@ -64,10 +64,10 @@ def _run_benchmark(arguments: argparse.Namespace) -> None:
         if arguments.json:
             print(json.dumps({"part": part, "rows": rows}), flush=True)
         else:
-            _print_table(part, rows)
+            print_table(part, rows)
 
 
-def _print_table(title: str, rows: list[dict[str, Any]]) -> None:
+def print_table(title: str, rows: list[dict[str, Any]]) -> None:
     table = Table(*(key.replace("_", " ") for key in rows[0]), title=title.replace("_", " "), box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(

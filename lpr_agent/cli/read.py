@@ -81,8 +81,8 @@ def _photo_reader(alpr: Alpr, cropped: bool) -> ImageReader:
 
 
 def _panel_reader(settings: AlprSettings, arguments: argparse.Namespace) -> ImageReader:
-    if settings.patterns or settings.networks:
-        raise UsageError("--pattern and --networks are for --reader photo")
+    if settings.patterns or settings.networks or settings.classical_detector:
+        raise UsageError("--pattern, --networks and --classical-detector are for --reader photo")
     given = {} if arguments.min_confidence is None else {"min_confidence": settings.min_confidence}
     pipeline = PanelPipeline(reader=PanelReader(ReadingSettings(threads=settings.threads).updated(given)))
     return lambda image: {

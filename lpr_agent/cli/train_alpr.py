@@ -20,19 +20,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     start.add_argument("--fine-tune", action="store_true", help="start from the shipped weights")
     start.add_argument("--start", type=Path, metavar="FILE", help="start from the .npz of an earlier run")
     parser.add_argument(
-        "--minutes", type=_within(float, 0, 1e5), default=15.0, help="to train for (%(default)s); 0 only exports"
+        "--minutes", type=within(float, 0, 1e5), default=15.0, help="to train for (%(default)s); 0 only exports"
     )
-    parser.add_argument("--batch-size", type=_within(int, 2, 65536), metavar="N")
-    parser.add_argument("--learning-rate", type=_within(float, 1e-8, 1), metavar="RATE", help="at its peak")
-    parser.add_argument("--real-share", type=_within(float, 0, 1), metavar="0..1", help="of examples with real plates")
+    parser.add_argument("--batch-size", type=within(int, 2, 65536), metavar="N")
+    parser.add_argument("--learning-rate", type=within(float, 1e-8, 1), metavar="RATE", help="at its peak")
+    parser.add_argument("--real-share", type=within(float, 0, 1), metavar="0..1", help="of examples with real plates")
     parser.add_argument("--fonts", action="append", type=Path, default=[], metavar="DIR", help="more fonts for plates")
     parser.add_argument(
         "--slogan-fonts", action="append", type=Path, default=[], metavar="DIR", help="for slogans only"
     )
     workers = max((os.cpu_count() or 1) // 2, 1)
-    parser.add_argument("--workers", type=_within(int, 1, 512), default=workers, metavar="N", help="that make examples")
+    parser.add_argument("--workers", type=within(int, 1, 512), default=workers, metavar="N", help="that make examples")
     parser.add_argument(
-        "--pool", type=_within(float, 0.01, 1e4), default=1.0, metavar="GB", help="of examples in memory (%(default)s)"
+        "--pool", type=within(float, 0.01, 1e4), default=1.0, metavar="GB", help="of examples in memory (%(default)s)"
     )
     parser.add_argument("--bfloat16", action="store_true", help="mixed precision, for a GPU")
 
@@ -76,7 +76,7 @@ def train(stem: Path, arguments: argparse.Namespace) -> None:
     print(f"done: use it with `lpr-agent read --networks {recipe.out}`")
 
 
-def _within(kind: type, low: float, high: float) -> Callable[[str], float]:
+def within(kind: type, low: float, high: float) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not low <= kind(text) <= high:
             raise argparse.ArgumentTypeError(f"must be from {low:g} to {high:g}, not {text}")

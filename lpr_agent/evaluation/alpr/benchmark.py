@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import Any
 from lpr_agent.alpr import Alpr, AlprSettings
 from lpr_agent.alpr.labels import Label, read_labels, unlabelled
 from lpr_agent.errors import LprError
-from lpr_agent.evaluation.alpr import passing, scoring, small_plates
-from lpr_agent.evaluation.alpr.peer import peer_pair
+from lpr_agent.evaluation.alpr import passing, scoring, small_plates, weather
+from lpr_agent.evaluation.alpr.peer import Peer, peer_pair
 from lpr_agent.evaluation.alpr.scoring import Outcome, summarise
 from lpr_agent.images import load_image
 from lpr_agent.training.alpr.dice import Dice
@@ -22,7 +23,9 @@ from lpr_agent.training.alpr.stock import LAYOUTS, held_out_stock
 Rows = Iterator[dict[str, Any]]
 
 PHOTO_SETS = ("openalpr_eu", "openalpr_us", "openalpr_br")
-PARTS = ("photos", "no_plates", "small_plates", "crops", "two_rows", "dashcam", "video")
+PARTS = ("photos", "no_plates", "small_plates", "crops", "two_rows", "dashcam", "night", "weather", "video")
+HELD_OUT_NIGHT = "night001_t00[4-9]*"  # from 400 s on, with vehicles of its own; the study is kept to the rest
+_WEATHERS = (("dark",), ("rain",), ("rain", "dark"))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,13 +48,22 @@ class Benchmark:
             raise LprError(errors[0])
         return outcomes
 
+    def _peer(self) -> contextlib.AbstractContextManager[Peer | None]:
+        return peer_pair(self.peer_python) if self.peer_python else contextlib.nullcontext()
+
+    def _beside_peer(self, name: str, labelled: dict[Path, list[Label]]) -> Rows:
+        yield {"set": name, "reader": "ours", **summarise(self._outcomes(labelled))}
+        with self._peer() as peer:
+            if peer:
+                yield {"set": name, "reader": "peer pair", **summarise([peer(*photo) for photo in labelled.items()])}
+
     def _photos(self) -> Rows:
         """The readers take turns at each photo, so that a busy spell on the machine slows them alike."""
         ours = {
             f"ours, {kind}": Alpr(dataclasses.replace(self.settings, precision=kind)) for kind in ("int8", "float32")
         }
         outcomes: dict[str, dict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
-        with peer_pair(self.peer_python) if self.peer_python else contextlib.nullcontext() as peer:
+        with self._peer() as peer:
             for name in PHOTO_SETS:
                 labelled = read_labels(self.folder / name)
                 if peer:
@@ -102,6 +114,21 @@ class Benchmark:
         outcomes = self._outcomes(read_labels(self.folder / "ro_dashcam"))
         for light in ("day", "night"):
             yield {"light": light, **summarise([each for each in outcomes if Path(each.name).name.startswith(light)])}
+
+    def _night(self) -> Rows:
+        ride = read_labels(self.folder / "ro_dashcam")
+        return self._beside_peer("held out", {path: ride[path] for path in ride if path.match(HELD_OUT_NIGHT)})
+
+    def _weather(self) -> Rows:
+        """Both readers are given the same files."""
+        for effects in _WEATHERS:
+            with tempfile.TemporaryDirectory() as scratch:
+                copies = {}
+                for seed, (path, label) in enumerate(self._labelled_photos()):
+                    copy = Path(scratch) / f"{seed}.jpg"
+                    weather.save_degraded(load_image(path), effects, seed, copy)
+                    copies[copy] = [label]
+                yield from self._beside_peer(f"synthetic {' and '.join(effects)}", copies)
 
     def _video(self) -> Rows:
         return passing.measure(Alpr(self.settings), self._labelled_photos(), self._scenes(), self._count(10_000))

@@ -49,7 +49,7 @@ def detector_samples(dice: Dice, stock: Stock, photos: Sequence[Photo], real_sha
             if (corners := _drop(dice, scene, dice.choice(plates), placed)) is not None:
                 placed.append((corners, Truth.CORNERS))
         narrowest = min((geometry.size_of(corners)[0] for corners, _ in placed), default=60)
-        yield photograph(dice, scene, min(0.3 + narrowest / 45, 2.8), 0.7), _target(placed)
+        yield photograph(dice, scene, min(0.3 + narrowest / 45, 2.8), 0.7), target_of(placed)
 
 
 def _backdrop(dice: Dice, stock: Stock) -> np.ndarray:
@@ -119,9 +119,9 @@ def _drop(dice: Dice, scene: np.ndarray, art: PlateArt, placed: Placed) -> np.nd
     return corners
 
 
-def _target(placed: Placed) -> np.ndarray:
-    target = np.zeros((MOST_PLATES, 9), np.float32)
+def target_of(placed: Placed, side: int = SIDE) -> np.ndarray:
+    target, whole = np.zeros((MOST_PLATES, 9), np.float32), (0, 0, side, side)
     for row, (corners, truth) in zip(target, placed, strict=False):
         row[:8] = corners.ravel()
-        row[8] = truth if geometry.containment(geometry.box_of(corners), _WHOLE) > 0.75 else Truth.CUT_OFF
+        row[8] = truth if geometry.containment(geometry.box_of(corners), whole) > 0.75 else Truth.CUT_OFF
     return target

@@ -67,6 +67,12 @@ def _batches(pool: SamplePool, size: int) -> Iterator[Sample]:
             yield waiting.pop(0).result()
 
 
+def adamw(learning_rate: Any) -> keras.Optimizer:
+    optimizer = keras.optimizers.AdamW(learning_rate, weight_decay=0.05, beta_2=0.98, global_clipnorm=5.0)
+    optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
+    return optimizer
+
+
 def fit(
     trainer: keras.Model,
     loss: Callable[..., Any],
@@ -77,9 +83,7 @@ def fit(
     report: Callable[[int, float], None],
 ) -> None:
     """Trains until `deadline` on the monotonic clock, calling `report(steps, loss)` now and then."""
-    optimizer = keras.optimizers.AdamW(0.05 * learning_rate, weight_decay=0.05, beta_2=0.98, global_clipnorm=5.0)
-    optimizer.exclude_from_weight_decay(var_names=["bias", "gamma", "beta"])
-    trainer.compile(optimizer, loss)
+    trainer.compile(adamw(0.05 * learning_rate), loss)
     clock = _Clock(deadline, learning_rate, report)
     steps = max(batch_size // 4, 2)  # between looks at the clock; a large batch means a fast machine
     trainer.fit(

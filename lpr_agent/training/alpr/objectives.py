@@ -45,24 +45,24 @@ def reader_loss(targets: Tensor, cells: Tensor) -> Tensor:
     return ops.sum(ops.reshape(rows, (-1, shapes.READER_ROWS)), axis=1)
 
 
-def detector_trainer(stem: keras.Model, coarse: keras.Model, fine: keras.Model) -> keras.Model:
+def detector_trainer(stem: keras.Model, coarse: keras.Model, fine: keras.Model, side: int = SIDE) -> keras.Model:
     """Both heads see the stem's features at full, half and quarter scale, side by side on one sheet.
 
     One sheet means one set of batch statistics for all the scales, as there will be at run time.
     """
-    image = keras.Input((SIDE, SIDE, 3))
+    image = keras.Input((side, side, 3))
     full = stem(Recolour()(image))
     half = layers.AveragePooling2D(2)(full)
-    spare = (0, SIDE // shapes.STEM_STRIDE // 4)
+    spare = (0, side // shapes.STEM_STRIDE // 4)
     quarter = layers.ZeroPadding2D((spare, spare))(layers.AveragePooling2D(2)(half))
     sheet = layers.Concatenate(axis=2)([full, layers.Concatenate(axis=1)([half, quarter])])
     cells = [layers.Reshape((-1, HEAD_CHANNELS), dtype="float32")(head(sheet)) for head in (coarse, fine)]
     return keras.Model(image, layers.Concatenate(axis=1, dtype="float32")(cells))
 
 
-def _cell_table(stride: int, widths: tuple[float, float]) -> np.ndarray:
+def _cell_table(stride: int, widths: tuple[float, float], side: int = SIDE) -> np.ndarray:
     """For each cell of a head's sheet: x, y, stride, the least and most width it should find, and 1 if it is in use."""
-    count = SIDE // stride
+    count = side // stride
     sheet = np.zeros((count, count * 3 // 2, 6), np.float32)
     sheet[..., 2] = 1
     for factor, top, left in ((1, 0, 0), (2, 0, count), (4, count // 2, count)):
@@ -73,9 +73,9 @@ def _cell_table(stride: int, widths: tuple[float, float]) -> np.ndarray:
     return sheet.reshape(-1, 6)
 
 
-def detector_loss(targets: Tensor, cells: Tensor) -> Tensor:
-    coarse = _cell_table(shapes.COARSE_STRIDE, shapes.COARSE_WIDTHS)
-    fine = _cell_table(shapes.FINE_STRIDE, shapes.FINE_WIDTHS)
+def detector_loss(targets: Tensor, cells: Tensor, side: int = SIDE) -> Tensor:
+    coarse = _cell_table(shapes.COARSE_STRIDE, shapes.COARSE_WIDTHS, side)
+    fine = _cell_table(shapes.FINE_STRIDE, shapes.FINE_WIDTHS, side)
     split = len(coarse)
     return _head_loss(targets, cells[:, :split], coarse, 3.0) + _head_loss(targets, cells[:, split:], fine, 1.0)
 

@@ -5,9 +5,10 @@ import json
 import logging
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import keras
 import numpy as np
 import onnx
 from onnxruntime import quantization
@@ -36,10 +37,9 @@ def package(recipe: Recipe, weights: Path, source: Source, examples: int = 128) 
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch)
         if recipe.network == DETECTOR:
-            export_network(parts[0], draft / "plate_stem", images[:4], {}, _TOLERANCE)
+            export_detector(parts, draft, images[:4])
             features = np.asarray(parts[0].predict(images, verbose=0))
             for head in parts[1:]:
-                export_network(head, draft / f"plate_{head.name}", features[:4], {}, _TOLERANCE)
                 _quantise(draft / f"plate_{head.name}.onnx", features, ["Conv", "Relu", "Add"], "Conv")
             made = sorted(draft.glob("*.onnx"))
         else:
@@ -51,6 +51,13 @@ def package(recipe: Recipe, weights: Path, source: Source, examples: int = 128) 
             (draft / "plate_reader.json").write_text(json.dumps(sidecar, indent=2) + "\n", encoding="utf-8")
             made = [draft / "plate_reader_int8.onnx", draft / "plate_reader.json"]
         return [Path(shutil.copy(path, recipe.out)) for path in made]
+
+
+def export_detector(parts: Sequence[keras.Model], folder: Path, images: np.ndarray) -> None:
+    """The stem and the heads in float32, each checked against Keras on the images."""
+    features = keras.ops.convert_to_numpy(parts[0](images))
+    for part, samples in zip(parts, (images, features, features), strict=True):
+        export_network(part, folder / f"plate_{part.name}", samples, {}, _TOLERANCE)
 
 
 class _Feed(quantization.CalibrationDataReader):

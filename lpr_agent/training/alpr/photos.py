@@ -8,11 +8,8 @@ import cv2
 import numpy as np
 
 from lpr_agent.alpr import geometry
-from lpr_agent.alpr.labels import Label, read_labels
-from lpr_agent.errors import LprError
-from lpr_agent.images import load_image
+from lpr_agent.alpr.labels import Label, load_labelled_image, read_training_labels
 
-MODEL_LABELS = "model_labelled_text.csv"
 LONGEST_SIDE = 1920
 
 
@@ -24,17 +21,11 @@ class Photo:
 
 
 def load_photos(folders: Sequence[Path]) -> list[Photo]:
-    photos = []
-    for folder in folders:
-        guessed = read_labels(folder, MODEL_LABELS) if (folder / MODEL_LABELS).is_file() else {}
-        for path, labels in read_labels(folder).items():
-            rows = {label.box: label.rows for label in guessed.get(path, [])}
-            try:
-                image = load_image(path)
-            except LprError as error:
-                raise LprError(f"{path}: {error}") from None
-            photos.append(_photo(image, [Label(label.box, label.rows or rows.get(label.box, ())) for label in labels]))
-    return photos
+    return [
+        _photo(load_labelled_image(path), labels)
+        for folder in folders
+        for path, labels in read_training_labels(folder).items()
+    ]
 
 
 def _photo(image: np.ndarray, labels: list[Label]) -> Photo:

@@ -3,7 +3,7 @@
 import dataclasses
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +80,7 @@ def train(recipe: Recipe, source: Source) -> None:
         parts = build(recipe.network)
         if recipe.start:
             fitting.load_weights(parts, recipe.start)
+        loss: Callable[..., Any]
         if recipe.network == DETECTOR:
             trainer, loss = objectives.detector_trainer(*parts), objectives.detector_loss
         else:
