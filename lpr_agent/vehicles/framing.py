@@ -59,7 +59,8 @@ def _front(grey: np.ndarray, plate: np.ndarray) -> np.ndarray:
     front = cv2.warpAffine(grey, to_image, (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     blank = plate + 0.1 * (plate - plate.mean(axis=0))
     outline = np.linalg.solve(axes, (blank - origin).T).T * side
-    cv2.fillConvexPoly(front, outline.round().astype(np.int32), (128,))
+    shade = float(np.median(front[::4, ::4].astype(int)))  # a fixed one would outshine a dark car
+    cv2.fillConvexPoly(front, outline.round().astype(np.int32), (shade,))
     return front
 
 

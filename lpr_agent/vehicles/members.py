@@ -33,9 +33,14 @@ def tally(labels: np.ndarray, weights: np.ndarray | float, classes: int) -> np.n
     return totals / labels.shape[1]
 
 
+def products(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Of each point with each other. For one point, BLAS would wake threads that spin for longer than the job."""
+    return np.einsum("pd,od->po", points, others) if len(points) == 1 else points @ others.T
+
+
 def kernel(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     """The Gaussian kernel exp(-distance squared), for points of unit length."""
-    return np.exp(2 * (points @ others.T) - 2)
+    return np.exp(2 * products(points, others) - 2)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Projection:
     axes: np.ndarray = array("dimensions", "features")
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
-        points = (features - self.mean) @ self.axes.T
+        points = products(features - self.mean, self.axes)
         return points / (np.linalg.norm(points, axis=1, keepdims=True) + 1e-9)
 
 
@@ -57,7 +62,7 @@ class Neighbours:
 
     def vote(self, points: np.ndarray, classes: int) -> Votes:
         """Each neighbour counts by its cosine, so a vehicle like none seen before gets a weak vote."""
-        cosines = points @ self.points.T
+        cosines = products(points, self.points)
         count = min(_NEIGHBOURS, len(self.points))
         nearest = np.argpartition(-cosines, count - 1, axis=1)[:, :count]
         return Votes.for_best(tally(self.labels[nearest], np.take_along_axis(cosines, nearest, 1).clip(0), classes))

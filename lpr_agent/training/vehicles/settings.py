@@ -10,7 +10,7 @@ from lpr_agent.vehicles.framing import FRAMINGS
 class TypeTrainingSettings(Settings):
     error_rate: float = parameter(0.007, "The share of answers that may be wrong.", 0.0, 1.0)
     min_rejected: float = parameter(
-        0.01, "The least share of known vehicles to reject, which is what keeps unknown ones out.", 0.0, 0.9
+        0.005, "The least share of known vehicles to reject, which is what keeps unknown ones out.", 0.0, 0.9
     )
     framing: str = parameter(
         "auto", "Look at the front around the plate, or at the whole image.", choices=("auto", *FRAMINGS)
