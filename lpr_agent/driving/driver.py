@@ -21,7 +21,7 @@ from lpr_agent.vision.ground import CELLS_PER_LANE, GroundView, Surface, ViewSet
 from lpr_agent.vision.lens import Lens
 
 _MAX_FRAME_GAP_S = 1.0
-_GAPS_KEPT, _MANY_LOSSES = 45, 3
+_TOO_MANY_LOSSES = {150: 0.08, 20: 0.2}  # the share of each number of last frames that came after a lost one
 _MIN_CELLS = 10
 _UNMARKED_LANES = 4  # longer than any junction
 _STUB_PATIENCE_S = 1.0  # a vehicle may be hiding the road for a moment
@@ -71,7 +71,7 @@ class Driver:
         self._odometry = LineOdometry()
         self.top_view: TopView | None = None
         self._pose, self._stamp, self._period = Pose(), -math.inf, 0.0
-        self._gaps: deque[float] = deque(maxlen=_GAPS_KEPT)
+        self._gaps: deque[float] = deque(maxlen=max(_TOO_MANY_LOSSES))
         self._search: LaneSearch | None = None
         self._last_way_on = -math.inf
         self._unmarked = 0.0  # how far it has driven since it last saw two lines a lane apart
@@ -98,6 +98,7 @@ class Driver:
         self._unmarked = 0.0 if self._lane.between_lines else self._unmarked + moved
         if path is None or not self._leads_on(here, surfaces, now):
             self._lane.reset()
+            self.junctions.doubt(self.road)
             return self._look_for_lane()
         self._search = None
         room_to_turn = self.road.has_room_to_turn(self._pose.position, self.settings.body.swing)
@@ -168,9 +169,10 @@ class Driver:
         return math.inf if clarity > 0.99 else clarity * self.settings.view.sight
 
     def _is_losing_frames(self) -> bool:
-        gaps = sorted(self._gaps)
-        losses = 1 + (_MANY_LOSSES - 1) * len(gaps) // _GAPS_KEPT
-        return bool(gaps) and gaps[-losses] > 1.7 * gaps[len(gaps) // 3]
+        gaps = list(self._gaps)
+        usual = sorted(gaps)[len(gaps) // 3] if gaps else 0.0
+        losses = [gap > 1.7 * usual for gap in gaps]
+        return any(sum(losses[-count:]) > share * len(losses[-count:]) for count, share in _TOO_MANY_LOSSES.items())
 
     def _soon(self, now: float) -> Pose:
         """Where the robot will be when a command that is sent now takes hold."""

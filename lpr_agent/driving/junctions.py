@@ -72,6 +72,13 @@ class JunctionTracker:
         self._ahead = [replace(seen, leg=leg) for seen, leg in zip(self._ahead[: agreed + 1], legs, strict=False)]
         self.legs = legs
 
+    def doubt(self, road: RoadMap) -> None:
+        """With no way on, a junction that the map now belies may be what blocks it."""
+        if self._ahead and not self._still_fits(road, self._ahead[0]):
+            self._ahead = []
+        if self._behind and not self._still_fits(road, self._behind):
+            self._behind = None
+
     def turned_back(self) -> None:
         self._behind = None
         self._pass(self._departure, math.pi, 0.0)
@@ -100,7 +107,7 @@ class JunctionTracker:
                 break  # a ring's mark shows nothing, so it is passed by distance
             known = self._ahead[index] if index < len(self._ahead) else None
             along = path.locate(known.pose.position)[0] if known else math.inf
-            settled = along - here < _SETTLED_WITHIN * self._width
+            settled = known and along - here < _SETTLED_WITHIN * self._width and self._still_fits(road, known)
             if index == 0:
                 self._committed = along - here < _SETTLED_WITHIN * self._width + _COMMITTED_FRAMES * moved
             if not settled:
@@ -130,6 +137,11 @@ class JunctionTracker:
         self.legs = self.legs[1:] if turn == self.legs[0].turn else []
         self.progress = Progress(self.progress.leg + 1, turn, beyond)
         self._committed = False
+
+    def _still_fits(self, road: RoadMap, junction: Junction) -> bool:
+        """An arm that was hidden when the junction was placed may turn out to run over the verge."""
+        arms = np.exp(1j * (junction.pose.yaw + np.array(junction.leg.arms))) * _ARM_SAMPLES[:, None]
+        return bool(CLEARANCE[road.room(complex(*junction.pose[:2]) + self._width * arms).min()] >= _MIN_CLEARANCE / 2)
 
     def _search(self, road: RoadMap, path: Polyline, start: float, arrival: float, leg: Leg) -> Pose | None:
         """Slides a template of the junction's arms along the path, for the place where they all lie mid-lane."""

@@ -16,9 +16,9 @@ from lpr_agent.racing.setup import prepare
 
 _INTRODUCTION = """# Topics and services
 
-Names are relative to the nodes' namespace, except `/diagnostics`. JSON travels in a `std_msgs/String`. `odom` is a frame
-that starts at the robot and drifts slowly. `python -m lpr_agent.racing.topic_reference` writes this page from the
-running nodes.
+Names are relative to the nodes' namespace, except `/diagnostics`. JSON travels in a `std_msgs/String`. `odom` is a
+frame that starts at the robot and drifts slowly. `python -m lpr_agent.racing.topic_reference` writes this page from
+the running nodes.
 """
 _WATCHED = "while someone subscribes"
 _MEANINGS = {
