@@ -47,6 +47,7 @@ setup(
         "dask": ["distributed"],
         "recording": ["av", "mcap"],
         "train": ["keras", "tensorflow-cpu", "tf2onnx"],
+        "vehicles": ["matplotlib", "scikit-learn", "threadpoolctl"],
         "test": ["pytest"],
     },
     entry_points={

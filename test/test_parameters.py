@@ -50,7 +50,7 @@ def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_fro
         ("lane_driver: {ros__parameters: {steering.kp: .nan}}", "must be a number"),
         ("lane_driver: {ros__parameters: {steering.kp: true}}", "must be a number, not True"),
         ("lane_driver: {ros__parameters: {view.colours.line: [1, 2]}}", "must have 6 values, not 2"),
-        ("lane_driver: {ros__parameters: {view.colours.line: [0, 0, 0, 255, 9, 9]}}", "a hue runs from 0 to 180"),
+        ("lane_driver: {ros__parameters: {view.colours.line: [200, 0, 0, 255, 9, 9]}}", "a hue runs from 0 to 180"),
         ("safety_gate: {ros__parameters: {sources: []}}", "cannot be an empty list"),
         ("safety_gate: {ros__parameters: {sources: [cross-walk]}}", "cannot be part of a topic"),
         ("mission: {ros__parameters: {team: 'a,b'}}", "cannot hold a comma"),

@@ -19,7 +19,7 @@ BEAM = {"across": 0.75, "up": 0.3, "reach": 0.7}  # standard deviations in radia
 CONDITIONS = {
     "day": Conditions(),
     "dusk": Conditions(light=(0.66, 0.44, 0.28), noise=0.01),
-    "night": Conditions(light=(0.135, 0.16, 0.21), headlights=(0.66, 0.61, 0.5), noise=0.02),
+    "night": Conditions(light=(0.13, 0.155, 0.2), headlights=(0.63, 0.58, 0.48), noise=0.02),
     "rain": Conditions(light=(0.72, 0.75, 0.8), fog_distance=3.0, noise=0.005, rain=True),
     "fog": Conditions(fog_distance=0.7),
 }

@@ -12,7 +12,7 @@ NO_COLOUR = (0, 0, 0, 0, 0, 0)
 
 
 def _fault_in_range(limits: tuple[int, ...]) -> str | None:
-    if max(limits[0], limits[3]) > 180:
+    if limits[0] > 180:
         return "a hue runs from 0 to 180"
     return "its lowest S or V is above its highest" if limits[1] > limits[4] or limits[2] > limits[5] else None
 
