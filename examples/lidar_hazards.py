@@ -20,12 +20,14 @@ class LidarHazards(Node):
         self.create_subscription(LaserScan, "scan", self.on_scan, qos_profile_sensor_data)
 
     def on_scan(self, scan: LaserScan) -> None:
-        ranges = np.array(scan.ranges)
+        ranges = np.maximum(scan.ranges, scan.range_min)  # -inf is something too near to measure
+        if np.isnan(ranges).all() or not any(scan.ranges):
+            return  # a blind lidar must not pass for a clear way
         angles = scan.angle_min + scan.angle_increment * np.arange(len(ranges))
-        hits = (ranges >= scan.range_min) & (ranges <= scan.range_max)
+        hits = (ranges <= scan.range_max) & np.not_equal(scan.ranges, 0)  # some lidars give 0 for no echo
         ahead, left = ranges[hits] * np.cos(angles[hits]), ranges[hits] * np.sin(angles[hits])
         nearest = ahead[(ahead > 0) & (np.abs(left) < HALF_WIDTH)].min(initial=math.inf)
-        # Answer every scan, even with the way clear: the gate takes silence for a fault.
+        # Answer every good scan, even with the way clear: the gate takes silence for a fault.
         self.room.publish(Range(header=scan.header, max_range=math.inf, range=max(float(nearest) - GAP, 0.0)))
 
 

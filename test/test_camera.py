@@ -135,6 +135,16 @@ def test_a_driver_that_goes_round_its_old_buffers_is_frozen():
         guard.check(floor.frame(5), 5, 7)
 
 
+def test_one_stray_frame_costs_no_other():
+    guard, floor = FrameGuard(FrameSettings()), Floor()
+    guard.check(floor.frame(0), 0.0, 0.0)
+    guard.check(floor.frame(1), 0.55, 0.1)
+    guard.check(floor.frame(2), 0.2, 0.2)
+    with pytest.raises(LprError, match="changed its size"):
+        guard.check(floor.frame(3)[100:], 0.3, 0.3)
+    guard.check(floor.frame(4), 0.4, 0.4)
+
+
 def test_a_noise_free_camera_may_repeat_itself():
     guard, frame = FrameGuard(FrameSettings(noise_free=True)), Floor().frame()
     assert [guard.check(frame, stamp, stamp) for stamp in (1, 2)] == [None, None]

@@ -11,6 +11,7 @@ pytest.importorskip("rclpy")
 from geometry_msgs.msg import Twist, TwistStamped
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
+from rclpy.qos import qos_profile_sensor_data
 from rig import FLOOR, NODES, Rig
 from sensor_msgs.msg import LaserScan, Range
 from std_msgs.msg import Bool, String
@@ -114,7 +115,7 @@ def test_a_killed_node_stops_it_until_it_is_back(rig, name, reason):
 
 
 def test_an_emergency_stop_holds_until_it_is_released(rig):
-    button = rig.node.create_publisher(Bool, "emergency_stop", 10)
+    button = rig.node.create_publisher(Bool, "emergency_stop", qos_profile_sensor_data)
     assert rig.wait(button.get_subscription_count)
     assert rig.wait(lambda: button.publish(Bool(data=True)) or rig.speed == 0)
     button.publish(Bool(data=False))
@@ -227,7 +228,7 @@ def test_a_blank_first_frame_and_signals(own_rig):
     assert rig.wait(
         lambda: rig.frame(lambda: to_message(np.zeros((480, 640, 3), np.uint8), rig.header())) or rig.commands
     )
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         rig.drive()
         assert rig.end("safety_gate", number) == 0
         assert rig.wait(lambda: rig.commands[-1][1:] == (0, 0))

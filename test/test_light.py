@@ -11,6 +11,7 @@ from lpr_agent.arena.rain import Rain
 from lpr_agent.driving.driver import Driver, DriverSettings
 from lpr_agent.driving.legs import Leg, Route
 from lpr_agent.driving.top_view import TopView
+from lpr_agent.geometry import Pose
 from lpr_agent.hazards.detector import HazardDetector, HazardSettings
 from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.motion import Command
@@ -83,6 +84,22 @@ def test_no_picture_makes_the_driver_or_the_detector_raise(seed):
         hazards = detector.update(frame, Outlook(index / 10, 0.0, drive.pose, 0.0, drive.path, None))
         assert np.isfinite([drive.command.speed, drive.command.turn_rate]).all() and hazards.vehicle >= 0
         assert balancer.balanced(frame)[0].shape == frame.shape
+
+
+@pytest.mark.parametrize("values", [{"view.camera.ahead": -0.12, "view.camera.pitch": 0.5}, {"pedestrian.height": 1.7}])
+def test_odd_mountings_work_in_poor_light(values):
+    frame = dataclasses.replace(DAY, light=(0.5,) * 3).frame()
+    hazards = HazardDetector(HazardSettings().updated(values)).update(frame, Outlook(0, 0, Pose(), 0, None, None))
+    assert hazards.sightings.pedestrians == []
+
+
+def test_a_clock_that_jumps_ahead_is_not_taken_for_a_long_drive():
+    driver = Driver(DriverSettings())
+    driver.junctions.follow(ONWARDS)
+    driver.commands.record(0.0, 0.1, 0.0)
+    for index, stamp in enumerate((0.1, 0.2, 3600.0)):
+        driver.update(DAY.frame(index), stamp, stamp)
+    assert driver.junctions.progress.travelled < 0.15
 
 
 def test_it_does_not_drive_over_open_floor():

@@ -17,7 +17,7 @@ _OUR_OWN = ("/lane/", "/hazards/", "/panels/", "/alpr/", "/arena/")
 _LONGEST_DELAY_S = 1.0  # a greater gap between a stamp and the bag's time means that they go by different clocks
 
 
-def bag_events(path: Path, topic: str | None) -> Iterator[Shot | Commanded]:
+def bag_events(path: Path, topic: str | None, with_camera_info: bool) -> Iterator[Shot | Commanded]:
     """Times are on the clock of the camera's stamps."""
     try:
         from rosbags.highlevel import AnyReader
@@ -28,7 +28,7 @@ def bag_events(path: Path, topic: str | None) -> Iterator[Shot | Commanded]:
         raise LprError("No such file or directory")
     try:
         with AnyReader([path], default_typestore=get_typestore(Stores.ROS2_JAZZY)) as bag:
-            yield from _events(bag, _camera_topic(bag, topic))
+            yield from _events(bag, _camera_topic(bag, topic), with_camera_info)
     except LprError:
         raise
     except Exception as error:  # rosbags lets through whatever its storage libraries raise for a damaged file
@@ -47,11 +47,11 @@ def _camera_topic(bag: Any, wanted: str | None) -> str:
     return found[0]
 
 
-def _events(bag: Any, camera: str) -> Iterator[Shot | Commanded]:
+def _events(bag: Any, camera: str, with_camera_info: bool) -> Iterator[Shot | Commanded]:
     info = f"{camera.removesuffix('/compressed').rpartition('/')[0]}/camera_info"
     infos = [link for link in bag.connections if link.topic == info and link.msgtype == "sensor_msgs/msg/CameraInfo"]
     calibration = None
-    for link, _, data in bag.messages(infos) if infos else ():
+    for link, _, data in bag.messages(infos) if infos and with_camera_info else ():
         fields = {name.lower(): value for name, value in vars(bag.deserialize(data, link.msgtype)).items()}
         calibration = Lens.calibrated(*(fields[name] for name in ("width", "height", "k", "distortion_model", "d")))
         break

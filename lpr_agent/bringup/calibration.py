@@ -13,6 +13,7 @@ from lpr_agent.bringup.recordings import Commanded, Shot
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.settings import flatten
 from lpr_agent.vision.camera import CameraSettings
+from lpr_agent.vision.frames import check_large_enough
 from lpr_agent.vision.ground import ViewSettings
 from lpr_agent.vision.lens import Lens
 
@@ -43,14 +44,21 @@ class Calibration:
 def calibrate(
     events: Iterable[Shot | Commanded], lane_width: float, lens: Lens | None, field_of_view: float | None
 ) -> Calibration:
-    """A `lens` or a `field_of_view` overrides a bag's camera_info."""
-    frames = []
+    """`field_of_view` serves where there is no calibration. A frame that cannot be decoded is passed over."""
+    frames, problems = [], []
     for shot in _spread_over(events):
-        rgb, given = shot.decode(), lens or (None if field_of_view else shot.calibration)
+        try:
+            check_large_enough(rgb := shot.decode())
+        except LprError as error:
+            problems.append(error)
+            continue
+        given = lens or shot.calibration
         if not given and not field_of_view:
             raise UsageError("no camera_info comes with these frames: give --fov or --camera-info")
         own = CameraSettings(field_of_view or 0.0).lens_for(rgb, given)
         frames.append(Frame(rgb, own, find_lane(rgb, own)))
+    if problems and not frames:
+        raise problems[0]
     used = _agreeing([frame for frame in frames if frame.lane])
     views = [frame.lane for frame in used if frame.lane]
     pitch, height = np.median([(view.angles[0], view.height(lane_width)) for view in views], axis=0).tolist()

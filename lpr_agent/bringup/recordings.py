@@ -39,14 +39,14 @@ def is_bag(path: Path) -> bool:
     return path.suffix.lower() in _BAG_SUFFIXES or (path / "metadata.yaml").is_file()
 
 
-def events(words: Sequence[str], topic: str | None = None) -> Iterator[Shot | Commanded]:
+def events(words: Sequence[str], topic: str | None = None, with_camera_info: bool = True) -> Iterator[Shot | Commanded]:
     """`topic` picks among a bag's cameras."""
     images = itertools.count()
     for word in words:
         if is_bag(Path(word)):
             from lpr_agent.bringup.bags import bag_events
 
-            yield from _naming(word, bag_events(Path(word), topic))
+            yield from _naming(word, bag_events(Path(word), topic, with_camera_info))
             continue
         for source in expand([word]):
             if source.kind is Kind.IMAGE:

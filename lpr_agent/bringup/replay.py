@@ -37,7 +37,6 @@ _UNATTENDED = {
     "wait_for_scorer": False,
     "enable_stamped_cmd_vel": False,
     "image_transport": "raw",
-    "frames.noise_free": True,  # a video's compression repeats a still scene exactly
 }
 _TICK_S, _MOST_TICKS = 0.05, 12
 _START_S = 1.0  # ROS takes a time of zero for no time
@@ -72,7 +71,7 @@ class _Player(SettingsNode[BaseWiring]):
 def replay(
     events: Iterable[Shot | Commanded], parameters: Parameters, lens: Lens | None, show: Callable[[int], None]
 ) -> tuple[Trace, int]:
-    """What the nodes said, and the number of frames. `lens` overrides a bag's camera_info."""
+    """What the nodes said, and the number of frames. `lens` is for a recording that has no calibration."""
     parameters.update("**", _UNATTENDED)
     with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch:
         os.environ.update(isolated_environment(claim_domain()), ROS_LOG_DIR=scratch)

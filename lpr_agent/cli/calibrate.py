@@ -10,7 +10,6 @@ from rich.console import Console
 
 from lpr_agent.bringup.calibration import calibrate
 from lpr_agent.bringup.picture import draw_calibration
-from lpr_agent.bringup.recordings import events
 from lpr_agent.cli import recording_options
 from lpr_agent.encoding import encode
 from lpr_agent.errors import UsageError
@@ -35,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.out and arguments.out.suffix.lower() not in (".yaml", ".yml"):
         raise UsageError(f"--out names a .yaml file, not {arguments.out}")
     with Console(stderr=True).status("Looking for the lane"):
-        shots, lens = events(arguments.inputs, arguments.topic), recording_options.lens(arguments)
+        shots, lens = recording_options.recorded(arguments.inputs, arguments), recording_options.lens(arguments)
         calibration = calibrate(shots, arguments.lane_width, lens, arguments.fov)
         drawing = encode(draw_calibration(calibration), ".png")
     path = arguments.out or new_folder("calibration") / "calibration.yaml"

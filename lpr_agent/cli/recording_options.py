@@ -2,9 +2,10 @@
 
 import argparse
 import math
+from collections.abc import Iterator
 from pathlib import Path
 
-from lpr_agent.bringup.recordings import load_calibration
+from lpr_agent.bringup.recordings import Commanded, Shot, events, load_calibration
 from lpr_agent.errors import LprError
 from lpr_agent.vision.lens import Lens
 
@@ -23,6 +24,11 @@ def add_camera_options(parser: argparse.ArgumentParser) -> None:
     optics = parser.add_mutually_exclusive_group()
     optics.add_argument("--camera-info", type=Path, metavar="FILE", help="as ROS's camera_calibration writes it")
     optics.add_argument("--fov", type=_degrees, metavar="DEGREES", help="an uncalibrated camera's horizontal field")
+
+
+def recorded(words: list[str], arguments: argparse.Namespace) -> Iterator[Shot | Commanded]:
+    """Either option for the lens overrides a bag's own camera_info."""
+    return events(words, arguments.topic, with_camera_info=not (arguments.camera_info or arguments.fov))
 
 
 def lens(arguments: argparse.Namespace) -> Lens | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.console import Console
 
-from lpr_agent.bringup.recordings import events
+from lpr_agent.bringup.recordings import is_bag
 from lpr_agent.cli import recording_options
 from lpr_agent.cli.loading import load
 from lpr_agent.errors import LprError
@@ -38,7 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
     replay, lens = load("bringup.replay", "replay").replay, recording_options.lens(arguments)
     with Console(stderr=True).status("Replaying") as status:
         trace, frames = replay(
-            events([arguments.input], arguments.topic), parameters, lens, lambda n: status.update(f"Frame {n}")
+            recording_options.recorded([arguments.input], arguments),
+            parameters,
+            lens,
+            lambda n: status.update(f"Frame {n}"),
         )
     if not trace.lane:
         raise LprError(f"{source}: no frame could be used: {trace.problems[0][1] if trace.problems else 'it has none'}")
@@ -68,6 +71,8 @@ def _parameters(arguments: argparse.Namespace) -> Parameters:
             raced = json.loads((folder / "result.json").read_text())["course"]
             files, course = [folder / "params.yaml"], course or raced
     parameters = prepare_replay(files, course)
+    if not is_bag(Path(arguments.input)):  # a video's compression repeats a still scene exactly
+        parameters.update("**", {"frames.noise_free": True})
     if arguments.fov:
         parameters.update("**", {"view.camera.field_of_view": arguments.fov})
     return parameters

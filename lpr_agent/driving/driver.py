@@ -127,7 +127,9 @@ class Driver:
             self._gaps.append(gap)
         else:
             self._odometry = LineOdometry()
-        predicted = self.commands.predict(Pose(), self._stamp, stamp) if 0 < gap < math.inf else Pose()
+        # In a longer gap the gate has stopped the robot, or else the clock has jumped.
+        until = min(stamp, self._stamp + _MAX_FRAME_GAP_S)
+        predicted = self.commands.predict(Pose(), self._stamp, until) if 0 < gap < math.inf else Pose()
         motion = self._odometry.update(surfaces, self.road.cell, predicted)
         self._pose, self._stamp = self._pose.then(motion), stamp
         self.road.update(surfaces, self._pose)

@@ -20,6 +20,7 @@ _CENTRING = np.minimum(CLEARANCE, np.where(SEEN, 0.5, 0.33))  # unseen ground pa
 _SETTLED_WITHIN = 0.9  # nearer than this, a junction's place is kept
 _COMMITTED_FRAMES = 5  # and this many frames' travel before that, so is the turn
 _EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
+_RING_DRIFT = 0.05  # share of a ring's length that is driven again, in case the odometry closed it early
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class JunctionTracker:
         self._behind: Junction | None = None
         self._committed = False
         self._departure = 0.0  # the heading on which the present leg began
+        self._mark: Pose | None = None  # and on a plain ring, the place
+        self._closed_at = math.inf  # how far the robot had travelled when it was there again
 
     @property
     def in_view(self) -> list[Junction]:
@@ -100,11 +103,13 @@ class JunctionTracker:
             return
         if self.progress.travelled > 2 * self._width:
             self._behind = None
+        if self.legs and len(self.legs[0].arms) == 1:
+            self._close_ring(path.pose_at(here))
         self._count(path, here)
         start, departure = here - self.progress.travelled, self._departure
         for index, leg in enumerate(self.legs[:2]):
             if len(leg.arms) < 2:
-                break  # a ring's mark shows nothing, so it is passed by distance
+                break  # a ring's mark shows nothing, so there is no search
             known = self._ahead[index] if index < len(self._ahead) else None
             along = path.locate(known.pose.position)[0] if known else math.inf
             settled = known and along - here < _SETTLED_WITHIN * self._width and self._still_fits(road, known)
@@ -121,6 +126,15 @@ class JunctionTracker:
                     break
             start, departure = along, self._ahead[index].pose.yaw + leg.turn
 
+    def _close_ring(self, pose: Pose) -> None:
+        """If the odometry never comes back to the mark, it is counted by distance like a junction gone by unseen."""
+        self._mark, travelled, length = self._mark or pose, self.progress.travelled, self.legs[0].length
+        beyond, beside = self._mark.to_local(pose.position).tolist()
+        if travelled > _EARLIEST * length and beyond > 0 and math.hypot(beyond, beside) < 1.5 * self._width:
+            self._closed_at = min(self._closed_at, travelled)
+        if travelled > self._closed_at + _RING_DRIFT * length:
+            self._pass(self._departure, self.legs[0].turn, travelled - self._closed_at)
+
     def _count(self, path: Polyline, here: float) -> None:
         if self._ahead and (beyond := here - path.locate(self._ahead[0].pose.position)[0]) >= 0:
             self._behind = self._ahead.pop(0)
@@ -136,7 +150,7 @@ class JunctionTracker:
         self._departure = arrival + turn
         self.legs = self.legs[1:] if turn == self.legs[0].turn else []
         self.progress = Progress(self.progress.leg + 1, turn, beyond)
-        self._committed = False
+        self._committed, self._closed_at = False, math.inf
 
     def _still_fits(self, road: RoadMap, junction: Junction) -> bool:
         """An arm that was hidden when the junction was placed may turn out to run over the verge."""

@@ -18,6 +18,10 @@ class Leg:
     turn: float
     gives_way: bool  # whether the turn joins a road that has traffic
 
+    def __post_init__(self) -> None:
+        if not (self.arms and all(map(math.isfinite, (self.length, self.bend, self.turn, *self.arms)))):
+            raise ValueError("a leg needs arms, and finite numbers")
+
 
 TURN_BACK = Leg(0.0, 0.0, "right", (math.pi,), math.pi, False)  # on the spot, and counted like a junction
 

@@ -79,10 +79,10 @@ def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
 
 def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray) -> list[np.ndarray]:
     """Far ones need every pixel, but of a thin band. Near ones fill a tall band, but need few of its pixels."""
-    nearest, split = view.x[0] + settings.height / 3, settings.sight / 3.5
+    nearest, split = min(max(view.x[0] + settings.height / 3, view.settings.cell), view.x[-1]), settings.sight / 3.5
     if view.restorer.active:  # light and fog change with distance, so each band needs its own correction
         starts = np.geomspace(
-            min(settings.sight, view.x[-1]), nearest, round(math.log(view.x[-1] / nearest, _BAND_DEPTH)) + 1
+            min(settings.sight, view.x[-1]), nearest, max(round(math.log(view.x[-1] / nearest, _BAND_DEPTH)), 1) + 1
         )
         bands = [
             (0.9 * start, 1.1 * end, min(math.ceil(0.7 * split / end), 4))

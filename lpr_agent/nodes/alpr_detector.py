@@ -30,7 +30,7 @@ class AlprDetector(SettingsNode[AlprDetectorSettings]):
         self._crops = self.create_publisher(Image, "alpr/passages/image", 10)
         self._picture = DebugImage(self, "alpr/image")
         self._health = Health(self)
-        subscribe_to_images(self, "image_raw", self._on_frame, wiring=self.settings)
+        subscribe_to_images(self, "image_raw", self._on_frame, wiring=self.settings, refuse=self._health.refuse)
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         time_s = seconds(header.stamp) or self.now()  # some publishers leave the stamp at zero
@@ -39,6 +39,7 @@ class AlprDetector(SettingsNode[AlprDetectorSettings]):
         self._last_s, self._frame_id = time_s, header.frame_id
         with self._health.handling():
             passages = self._tracker.update(rgb, time_s)
+        self._health.say("running")
         found = plate_records(self._tracker.visible)
         self._plates.publish(to_json({"header": _as_json(header), **found}))
         self._picture.publish(header, lambda: annotated(rgb, found))

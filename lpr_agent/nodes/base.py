@@ -65,9 +65,9 @@ class SettingsNode(Node, Generic[S]):
         return time + self._jumps
 
     def time_of(self, stamp: Time) -> float:
-        """A stamp on the same scale as `now`."""
-        self.now()
-        return seconds(stamp) + self._jumps
+        """A stamp on the same scale as `now`. One that was left at zero is taken for now."""
+        now = self.now()
+        return seconds(stamp) + self._jumps if seconds(stamp) else now
 
     def every(self, period: float, callback: Callable[[], None]) -> None:
         """A timer on the system's clock would stall for as long as that clock was set back."""
@@ -104,9 +104,9 @@ def spin(
     apart: Sequence[Callable[[], SettingsNode]] = (),
     on_ready: Callable[[], None] = lambda: None,
 ) -> int:
-    """Runs nodes until SIGINT or SIGTERM, and returns the exit status. Those `apart` get a thread of their own."""
+    """Runs nodes until a signal ends them, and returns the exit status. Those `apart` get a thread of their own."""
     reasons_to_end: list[object] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # the last comes when an ssh session drops
         signal.signal(number, lambda number, _: reasons_to_end.append(number))
     tune_process()
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message

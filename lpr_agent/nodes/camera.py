@@ -15,8 +15,6 @@ from lpr_agent.nodes.messages import seconds
 from lpr_agent.vision.frames import FrameGuard
 from lpr_agent.vision.lens import Lens
 
-_SILENCE_S = 0.25
-
 
 def camera_info_topic(node: SettingsNode) -> str:
     """Beside the image's topic, as ROS has it."""
@@ -42,7 +40,7 @@ class CameraInput:
         self.calibration: Lens | None = None
         node.create_subscription(CameraInfo, camera_info_topic(node), self._on_info, qos_profile_sensor_data)
         self._topic = subscribe_to_images(node, "image_raw", self._on_frame, wiring=node.settings, refuse=self._refuse)
-        node.every(_SILENCE_S / 2, self._check_for_silence)
+        node.every(node.settings.frames.silence / 2, self._check_for_silence)
 
     def _on_info(self, info: CameraInfo) -> None:
         fields = (info.width, info.height, list(info.k), info.distortion_model, list(info.d))
@@ -69,5 +67,5 @@ class CameraInput:
         self._health.say(problem, ERROR)
 
     def _check_for_silence(self) -> None:
-        if self._node.now() - self._arrived > _SILENCE_S:
+        if self._node.now() - self._arrived > self._node.settings.frames.silence:
             self._health.say(f"the camera is silent: no frames on {self._topic}", ERROR)

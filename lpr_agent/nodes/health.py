@@ -35,6 +35,9 @@ class Health:
             if level == ERROR:
                 self._node.complain(message)
 
+    def refuse(self, problem: str) -> None:
+        self.say(problem, ERROR)
+
     @contextlib.contextmanager
     def handling(self) -> Iterator[None]:
         """Counts one input, and the wall time that its answer takes."""

@@ -1,6 +1,7 @@
 """Camera frames in; the wanted command, the path and the progress along the route out."""
 
 import dataclasses
+import operator
 import sys
 from typing import Any
 
@@ -45,7 +46,7 @@ class LaneDriver(SettingsNode[LaneDriverSettings]):
 
     def _on_route(self, route: dict[str, Any]) -> None:
         legs = tuple(Leg(**{**leg, "arms": tuple(leg["arms"])}) for leg in route["legs"])
-        self._driver.junctions.follow(Route(route["first_leg"], legs))
+        self._driver.junctions.follow(Route(operator.index(route["first_leg"]), legs))
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         with self._health.timing(header):

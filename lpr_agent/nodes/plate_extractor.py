@@ -23,7 +23,7 @@ class PlateExtractor(SettingsNode[PlateExtractorSettings]):
         self._panels = self.create_publisher(Image, "panels/rectified", 10)
         self._health = Health(self, timed=True)
         self._picture = DebugImage(self, "panels/image")
-        subscribe_to_images(self, "image_raw", self._on_frame, wiring=self.settings)
+        subscribe_to_images(self, "image_raw", self._on_frame, wiring=self.settings, refuse=self._health.refuse)
 
     def retune(self) -> None:
         self._balancer.settings, self._extractor.settings = self.settings.view, self.settings
@@ -31,6 +31,7 @@ class PlateExtractor(SettingsNode[PlateExtractorSettings]):
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         with self._health.handling(), self._health.timing(header):
             panels = self._extractor.extract(*self._balancer.balanced(rgb))
+        self._health.say("running")
         for panel in panels:
             self._panels.publish(to_message(panel.image, header))
         self._picture.publish(header, lambda: _draw(rgb, panels))

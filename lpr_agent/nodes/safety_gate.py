@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from geometry_msgs.msg import TwistStamped
+from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Range
 from std_msgs.msg import Bool, String
 from std_srvs.srv import SetBool
@@ -31,7 +32,8 @@ class SafetyGate(SettingsNode[SafetyGateSettings]):
         self.create_subscription(TwistStamped, "cmd_vel_raw", self._on_wanted, 1)
         for source in self.settings.sources:
             self.create_subscription(Range, f"stop_distance/{source}", functools.partial(self._on_hazard, source), 1)
-        self.create_subscription(Bool, "emergency_stop", self._on_button, 10)
+        for qos in (10, qos_profile_sensor_data):  # the one loses no press, and the other hears a best-effort button
+            self.create_subscription(Bool, "emergency_stop", self._on_button, qos)
         self.create_service(SetBool, "emergency_stop", self._on_emergency_stop)
         self.create_service(SetBool, "enable", self._on_enable)
         self.every(_TICK_S, self._answer)

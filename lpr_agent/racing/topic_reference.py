@@ -77,7 +77,7 @@ def topic_reference() -> str:
 
 
 def _listed(nodes: list[str]) -> str:
-    return "the agent" if len(nodes) == len(AGENT) else ", ".join(f"`{name}`" for name in nodes)
+    return "the agent" if len(nodes) == len(AGENT) else ", ".join(f"`{name}`" for name in dict.fromkeys(nodes))
 
 
 if __name__ == "__main__":

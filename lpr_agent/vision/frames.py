@@ -20,14 +20,20 @@ _LEAST_CONTRAST, _BLACK = 8, 20  # grey levels between parts of the image, with 
 @dataclass(frozen=True)
 class FrameSettings(Settings):
     max_age: float = parameter(1.0, "A frame that is older than this when it arrives is not driven by, s", 0.05, 10.0)
+    silence: float = parameter(0.25, "With no frame for this long, diagnostics call the camera silent, s", 0.05, 60.0)
     noise_free: bool = parameter(False, "Whether a working camera can repeat a frame exactly, as a simulated one can")
+
+
+def check_large_enough(rgb: np.ndarray) -> None:
+    if rgb.shape[1] < _SMALLEST[0] or rgb.shape[0] < _SMALLEST[1]:
+        raise LprError(f"the image is smaller than {_SMALLEST[0]} x {_SMALLEST[1]}")
 
 
 class FrameGuard:
     def __init__(self, settings: FrameSettings) -> None:
         self._settings = settings
-        self._stamp = -math.inf
-        self._shape: tuple[int, ...] | None = None
+        self._stamp = self._reached = -math.inf
+        self._shapes: deque[tuple[int, ...]] = deque(maxlen=2)
         self._digests: deque[int] = deque(maxlen=_BUFFERS)
 
     def check(self, rgb: np.ndarray, stamp: float, now: float) -> None:
@@ -37,13 +43,13 @@ class FrameGuard:
         if not -_AHEAD_S <= now - stamp <= self._settings.max_age:
             side = "too old" if now > stamp else "in the future"
             raise LprError(f"the camera's stamps are {side}: it is frozen or late, or goes by another clock")
-        if stamp < self._stamp:
+        if stamp < self._reached:
             raise LprError("a frame came out of order")
-        self._stamp = stamp
-        shape, self._shape = self._shape, rgb.shape
-        if rgb.shape[1] < _SMALLEST[0] or rgb.shape[0] < _SMALLEST[1]:
-            raise LprError(f"the image is smaller than {_SMALLEST[0]} x {_SMALLEST[1]}")
-        if shape not in (None, rgb.shape):
+        self._stamp, self._reached = stamp, min(stamp, now)  # one early stamp must not put the next ones out of order
+        check_large_enough(rgb)
+        is_usual = not self._shapes or rgb.shape in self._shapes
+        self._shapes.append(rgb.shape)
+        if not is_usual:
             raise LprError("the image changed its size")
         samples = cv2.resize(rgb, (128, 72), interpolation=cv2.INTER_NEAREST)
         parts = cv2.resize(samples, (16, 9), interpolation=cv2.INTER_AREA).reshape(-1, 3)
