@@ -49,7 +49,8 @@ class Rain:
         """Its radius, the speed at which it runs down, and where it lands, in pixels."""
         rng = generator(self._seed, Stream.RAIN, 1 + number)
         radius, speed = (self._size[1] * rng.uniform(*span) for span in (_DROP_RADIUS, _DROP_SPEED))
-        return round(radius), speed, *rng.integers(self._size).tolist()
+        column, row = rng.integers(self._size).tolist()
+        return round(radius), speed, column, row
 
 
 @functools.cache
