@@ -24,6 +24,7 @@ from lpr_agent.alpr.geometry import iou
 from lpr_agent.cli import study as command
 from lpr_agent.cli.main import main
 from lpr_agent.errors import LprError
+from lpr_agent.evaluation.alpr.scoring import FOUND_IOU
 from lpr_agent.evaluation.alpr.weather import degraded
 from lpr_agent.evaluation.study import cascade, fitting
 from lpr_agent.evaluation.study.frames import read_frames
@@ -86,7 +87,7 @@ def test_it_resumes_and_repeats_its_results(done, capsys):
 def test_a_stored_detector_serves_the_alpr(done, name):
     path = done[0] / "out" / "detectors" / "night-1" / f"{name}-generic.npz"
     found = Alpr(AlprSettings(classical_detector=str(path))).read(street(CAR, size=SIZE))
-    assert iou(found[0].box, box(*CAR)) > 0.6 and found[0].text == "KX582TR"
+    assert iou(found[0].box, box(*CAR)) >= FOUND_IOU and found[0].text == "KX582TR"
 
 
 def test_read_runs_one_without_the_training_libraries(done, tmp_path):

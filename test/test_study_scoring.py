@@ -39,6 +39,7 @@ def test_a_curve_worked_by_hand():
         [(*PLATE, 0.5)],
         [(*ELSEWHERE, 0.1)],
     ]
+    found[3].append((600, 0, 40, 12, 1.0))  # too narrow to count
     rates = Scorer(ride("ABCD"), 60, 0).miss_rates(found, np.array([0.01, 0.24, 0.25, 0.49, 0.5, 10]))
     assert rates[0].tolist() == [0.75, 0.75, 0.5, 0.5, 0.25, 0.25]
 

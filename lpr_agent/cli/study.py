@@ -45,6 +45,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--images", type=within(int, 2, 100_000), metavar="N", help=f"the most in a training set ({Effort.images})"
     )
     parser.add_argument(
+        "--cnn-steps", type=within(int, 1, 10**7), metavar="N", help=f"that the CNN trains for ({Effort.cnn_steps})"
+    )
+    parser.add_argument(
         "--min-width", type=within(float, *MIN_WIDTHS), default=60.0, metavar="PX", help="of a plate that counts (60)"
     )
     parser.add_argument("--seed", type=within(int, 0, 2**31), default=0, help="for every random choice (%(default)s)")
@@ -91,8 +94,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _effort(arguments: argparse.Namespace) -> Effort:
     usual = QUICK if arguments.quick else Effort()
-    images = arguments.images or usual.images
-    return dataclasses.replace(usual, images=images, seed=arguments.seed)
+    given = {name: value for name in ("images", "cnn_steps", "seed") if (value := getattr(arguments, name))}
+    return dataclasses.replace(usual, **given)
 
 
 def _rows(arguments: argparse.Namespace) -> list[Row]:

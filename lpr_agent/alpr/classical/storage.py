@@ -21,9 +21,9 @@ _DAMAGE = (ValueError, KeyError, IndexError, TypeError, EOFError, NotImplemented
 
 
 def to_bytes(model: WindowModel) -> bytes:
-    arrays = dataclasses.asdict(model.search) | dataclasses.asdict(model.classifier) | {"regression": model.regression}
-    content = io.BytesIO()
-    np.savez_compressed(content, format=FORMAT, descriptor=model.descriptor, kind=model.kind, **arrays)
+    arrays = dataclasses.asdict(model.search) | dataclasses.asdict(model.classifier)
+    arrays.update(format=FORMAT, descriptor=model.descriptor, kind=model.kind, regression=model.regression)
+    np.savez_compressed(content := io.BytesIO(), **arrays)
     return content.getvalue()
 
 

@@ -10,6 +10,7 @@ from lpr_agent.evaluation.study.frames import Frames
 
 FPPI = np.logspace(-2, 1, 61)  # the range of interest
 RESAMPLES = 2000
+_LEEWAY = 1.25  # a detection this many times narrower than the least width is not counted
 
 
 def match(found: np.ndarray, plates: np.ndarray, counted: np.ndarray) -> tuple[np.ndarray, list[float]]:
@@ -36,6 +37,7 @@ class Scorer:
     """
 
     def __init__(self, frames: Frames, min_width: float, seed: int) -> None:
+        self._narrowest = min_width / _LEEWAY
         self._boxes = [frame.boxes for frame in frames]
         self._counted = [boxes[:, 2] >= min_width for boxes in self._boxes]
         of_plates = [
@@ -55,7 +57,7 @@ class Scorer:
 
     def miss_rates(self, found: Sequence[Sequence[Sequence[float]]], fppi: np.ndarray = FPPI) -> np.ndarray:
         """The least miss rate within each FPPI. The first row is as measured, and the rest are the resamples."""
-        detections = (np.reshape(rows, (-1, 5)) for rows in found)
+        detections = (np.reshape([row for row in rows if row[2] >= self._narrowest], (-1, 5)) for rows in found)
         matches = [match(*each) for each in zip(detections, self._boxes, self._counted, strict=True)]
         plates = np.concatenate([scores for scores, _ in matches])
         false = np.array([score for _, scores in matches for score in scores])
