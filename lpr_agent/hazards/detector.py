@@ -1,5 +1,7 @@
 """One frame in; out, how far the robot may drive before each kind of hazard."""
 
+import math
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +42,7 @@ class HazardDetector:
         self.crosswalk = CrosswalkGuard(settings.crosswalk, *shared)
         self.vehicle = VehicleGuard(settings.vehicle, *shared)
         self.view: GroundView | None = None
+        self._lately: deque[list[np.ndarray]] = deque(maxlen=2)  # the pedestrians of the last frames
 
     def retune(self, settings: HazardSettings) -> None:
         """Takes up the live parameters, and keeps all that has been seen."""
@@ -51,8 +54,13 @@ class HazardDetector:
         if self.view is None or not self.view.fits(self.settings.view, lens):
             self.view = GroundView(self.settings.view, lens)
         seen, to_world = find_sightings(self.view, self.settings.pedestrian, rgb), outlook.pose.to_world
+        pedestrians, earlier = [to_world(feet) for feet in seen.pedestrians], [p for ps in self._lately for p in ps]
+        self._lately.append(pedestrians)
+        if self.view.restorer.active:  # one false sighting beside a true one would pass for a crossing just ended
+            reach = self.settings.view.lane_width
+            pedestrians = [feet for feet in pedestrians if any(math.dist(feet, other) < reach for other in earlier)]
         return Hazards(
-            self.crosswalk.update(outlook, to_world(seen.stop_bar), [to_world(feet) for feet in seen.pedestrians]),
+            self.crosswalk.update(outlook, to_world(seen.stop_bar), pedestrians),
             self.vehicle.update(outlook, to_world(seen.vehicle)),
             seen,
         )

@@ -54,9 +54,11 @@ def find_sightings(view: GroundView, settings: PedestrianSettings, rgb: np.ndarr
 
 def _stands_on_ground(view: GroundView, fan: Fan, feet: np.ndarray) -> bool:
     """Whether the ground shows nearly as far as its feet, along the bearings about it."""
+    if math.hypot(*feet) > view.settings.sight:
+        return False
     column = round(float(view.fan_cells(*feet)[0]))
     clear = fan.clear_rows[max(0, column - 6) : max(1, column + 7)]
-    return not len(clear) or view.x[int(np.median(clear))] > 0.8 * min(feet[0], view.x[-1])
+    return not len(clear) or view.x[int(np.median(clear))] > 0.8 * feet[0]
 
 
 def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
