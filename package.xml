@@ -33,6 +33,7 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
+  <exec_depend>python3-skimage</exec_depend>
   <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
