@@ -46,7 +46,7 @@ setup(
         "bags": ["rosbags"],
         "dask": ["distributed"],
         "recording": ["av", "mcap"],
-        "study": ["matplotlib", "scikit-image", "scikit-learn"],
+        "study": ["joblib>=1.3", "matplotlib", "scikit-image", "scikit-learn"],
         "train": ["keras", "tensorflow-cpu", "tf2onnx"],
         "vehicles": ["matplotlib", "scikit-learn", "threadpoolctl"],
         "test": ["pytest"],

@@ -10,6 +10,7 @@ from lpr_agent.vision.haze import Haze
 
 _TOLERANCE = 0.16  # a greater step in brightness is an edge, not the light
 _MOST_GROWTH = 10
+_WITNESSES = 8  # cells
 _FRESH_LOOK_FRAMES = 16
 _FOLLOWING = 0.5  # how much of a change it takes up in one frame
 _EVEN = 0.06  # light this near to the reference is left as it is
@@ -46,16 +47,17 @@ class LightMeter:
         grid, slack = (grid - veil[..., None] * self.cast) / through[..., None], (0.5 + noise + 0.02 * veil) / through
         # For least squares: the terms to sum over the cells that show each surface.
         terms = [np.dstack([grid * rgb, np.broadcast_to(rgb**2, grid.shape)]) / 1e4 for rgb in self.surfaces]
-        gains, known = self._refit(grid, terms, slack, self.gains, self._usable)
-        gains = self.gains + _FOLLOWING * (gains - self.gains)
+        gains, shown = self._refit(grid, terms, slack, self.gains, self._usable)
+        gains, known = self.gains + _FOLLOWING * (gains - self.gains), shown > 0
         near = slice(len(grid) // 2)
         if self._updates % _FRESH_LOOK_FRAMES == 0 or 3 * known[near].sum() < self._usable[near].sum():
-            fresh, found = np.broadcast_to(self._gain_ahead(grid), grid.shape).copy(), self._seed
+            fresh, found = np.broadcast_to(self._gain_ahead(grid), grid.shape).copy(), self._seed.view(np.uint8)
             for _ in range(_MOST_GROWTH):  # outwards from the ground just ahead
-                within_reach = cv2.dilate(found.view(np.uint8), _REACH).view(bool) & self._usable
-                fresh, found = self._refit(grid, terms, slack, fresh, within_reach)
-            if not self._updates or found.sum() > 1.3 * known.sum() + 10:
-                gains, known = fresh, found
+                fresh, found = self._refit(grid, terms, slack, fresh, (cv2.dilate(found, _REACH) > 0) & self._usable)
+            # Any grey wall is a road in some light, so the verge has to bear it out.
+            borne_out = np.bincount(found.ravel(), minlength=len(terms) + 1)[1:].min() >= _WITNESSES
+            if borne_out and (not self._updates or np.count_nonzero(found) > 1.3 * known.sum() + 10):
+                gains, known = fresh, found > 0
         self.gains, self._updates = np.maximum(gains, 0.01), self._updates + 1
         if known.any():
             self.cast = _tint(self.gains[known].mean(axis=0))
@@ -66,16 +68,18 @@ class LightMeter:
     def _refit(
         self, grid: np.ndarray, terms: list[np.ndarray], slack: np.ndarray, gains: np.ndarray, among: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Better gains from the cells that look like road or verge under these, and which cells those are."""
-        sums = np.zeros_like(terms[0])
-        for surface, term in zip(self.surfaces, terms, strict=True):
+        """Better gains from the cells that look like road or verge under these, and which each shows, from 1."""
+        sums, shown = np.zeros_like(terms[0]), np.zeros(among.shape, np.uint8)
+        for number, (surface, term) in enumerate(zip(self.surfaces, terms, strict=True), 1):
             expected = gains * surface
             excess = cv2.transform(cv2.absdiff(grid, expected) - _TOLERANCE * expected, MEAN)
-            np.copyto(sums, term, where=(among & (excess < slack))[..., None])
+            fits = among & (excess < slack)
+            np.copyto(sums, term, where=fits[..., None])
+            shown[fits] = number
         for size, inertia in (((9, 7), 0.05), ((5, 1), 0.15)):  # the wide mean reaches where nothing is known
             means = cv2.blur(sums, size)
             gains = (means[..., :3] + inertia * gains) / (means[..., 3:] + inertia)
-        return gains, sums[..., 4] > 0
+        return gains, shown
 
     def _gain_ahead(self, grid: np.ndarray) -> np.ndarray:
         """The ground just ahead is road or verge, whichever needs the lesser change in the light's colour."""
