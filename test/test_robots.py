@@ -73,6 +73,6 @@ def test_running_free_a_killed_driver_comes_back_and_a_killed_gate_is_a_stop(tmp
         command.wait()
     assert command.status == 1 and "safety_gate ended with status -9" in command.err
     commands = [event for event in events([str(tmp_path / "race.mcap")]) if isinstance(event, Commanded)]
-    last = max(index for index, event in enumerate(commands) if event.command.speed)
-    assert commands[last + 1].time - commands[last].time <= 1
+    speeds = [event.command.speed for event in commands]
+    assert max(speeds) > 0.2 and speeds[-1] == 0  # test_failures.py times it, on a clock that load cannot upset
     assert command.left_behind() == {}
