@@ -11,7 +11,7 @@ from lpr_agent.errors import LprError
 from lpr_agent.images import load_image
 from lpr_agent.reading import inputs
 from lpr_agent.reading.inputs import Input, Kind
-from lpr_agent.reading.outputs import JsonLines, Record, printable, warn
+from lpr_agent.reading.outputs import JsonLines, Record, printable, warned_of_error
 from lpr_agent.vehicles import TypeModel, load_model, main_plate
 from lpr_agent.vehicles.framing import PlateFinder
 
@@ -66,8 +66,7 @@ class _Table:
         self._started = False
 
     def write(self, record: Record) -> None:
-        if "error" in record:
-            warn(f"{record['file']}: {record['error']}")
+        if warned_of_error(record):
             return
         if not self._started:
             self._row("TYPE", "CONSENSUS", "FILE")

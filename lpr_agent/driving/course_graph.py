@@ -63,9 +63,8 @@ class CourseGraph:
         for text in settings.roads:
             self._add_road(text)
         for junction, count in Counter(arm.junction for arm in self.ways).items():
-            if (
-                count < 3 and not count == len(self.ways) == 2
-            ):  # a plain ring is one road, from any mark on it to the same
+            is_plain_ring = count == len(self.ways) == 2  # one road, from any mark on it to the same
+            if count < 3 and not is_plain_ring:
                 raise LprError(f"course.roads: junction {junction} has {count} of the 3 or more arms that it needs")
         self.bays: dict[int, BaySite] = {}
         for text in settings.bays:

@@ -9,7 +9,7 @@ from std_msgs.msg import Header
 
 from lpr_agent.errors import LprError
 from lpr_agent.nodes.base import SettingsNode
-from lpr_agent.nodes.health import ERROR, Health
+from lpr_agent.nodes.health import Health
 from lpr_agent.nodes.images import subscribe_to_images
 from lpr_agent.nodes.messages import seconds
 from lpr_agent.vision.frames import FrameGuard
@@ -64,8 +64,8 @@ class CameraInput:
 
     def _refuse(self, problem: str) -> None:
         self._arrived = self._node.now()
-        self._health.say(problem, ERROR)
+        self._health.refuse(problem)
 
     def _check_for_silence(self) -> None:
         if self._node.now() - self._arrived > self._node.settings.frames.silence:
-            self._health.say(f"the camera is silent: no frames on {self._topic}", ERROR)
+            self._health.refuse(f"the camera is silent: no frames on {self._topic}")

@@ -21,7 +21,7 @@ from lpr_agent.node_settings.moving import HazardDetectorSettings
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
 from lpr_agent.nodes.camera import CameraInput
-from lpr_agent.nodes.health import ERROR, Health
+from lpr_agent.nodes.health import Health
 from lpr_agent.nodes.images import DebugImage
 
 _MAX_ODOMETRY_AGE_S = 0.5
@@ -72,7 +72,7 @@ class HazardDetectorNode(SettingsNode[HazardDetectorSettings]):
             try:
                 self._judge(*frame)
             except LprError as error:
-                self._health.say(str(error), ERROR)
+                self._health.refuse(str(error))
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         """A frame waits for the driver's pose in it, unless the driver has fallen behind by a whole frame."""
@@ -82,7 +82,7 @@ class HazardDetectorNode(SettingsNode[HazardDetectorSettings]):
             self._judge(rgb, header)
         else:
             if self._waiting:
-                self._health.say("no fresh lane/odometry", ERROR)
+                self._health.refuse("no fresh lane/odometry")
             self._waiting = (rgb, header)
 
     def _odometry_age(self, header: Header) -> float:

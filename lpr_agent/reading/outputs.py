@@ -17,6 +17,13 @@ def warn(message: str) -> None:
     print(f"lpr-agent: {printable(message)}", file=sys.stderr, flush=True)
 
 
+def warned_of_error(record: Record) -> bool:
+    """A table has no row for an input that failed."""
+    if "error" in record:
+        warn(f"{record['file']}: {record['error']}")
+    return "error" in record
+
+
 class JsonLines:
     def write(self, record: Record) -> None:
         print(json.dumps(record), flush=True)
@@ -29,8 +36,7 @@ class Table:
         self._started = False
 
     def write(self, record: Record) -> None:
-        if "error" in record:
-            warn(f"{record['file']}: {record['error']}")
+        if warned_of_error(record):
             return
         if not self._started:
             print(self._ROW.format("PLATE", "CONFIDENCE", "BOX", "FILE"))
@@ -55,8 +61,7 @@ class Csv:
         self._writer.writerow(["file", "x", "y", "w", "h", "text", "confidence", "bay", "time_s"])
 
     def write(self, record: Record) -> None:
-        if "error" in record:
-            warn(f"{record['file']}: {record['error']}")
+        if warned_of_error(record):
             return
         name = printable(record["file"])
         if name.lstrip().startswith(("=", "+", "-", "@")):  # a spreadsheet would run it; this is the same path
