@@ -11,11 +11,14 @@ NODES = [
     "hazard_detector",
     "lane_driver",
     "mission",
+    "patrol_log",
     "plate_extractor",
     "plate_reader",
     "referee",
     "safety_gate",
+    "street",
     "traffic",
+    "vehicle_identifier",
     "watchdog",
 ]
 # pip builds in isolation and so asks for the wheel. colcon sees Ubuntu's python3-opencv, which has no such metadata.
@@ -35,7 +38,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=[PACKAGE, f"{PACKAGE}.*"]),
-    package_data={"": ["*.j2", "*.yaml"], f"{PACKAGE}.training.alpr": ["fonts/*/*"]},
+    package_data={"": ["*.j2", "*.sql", "*.yaml"], f"{PACKAGE}.training.alpr": ["fonts/*/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{PACKAGE}"]),
         (f"share/{PACKAGE}", ["package.xml"]),

@@ -9,6 +9,16 @@
   ros_type_name: sensor_msgs/msg/Image
   gz_type_name: gz.msgs.Image
   direction: GZ_TO_ROS
+- ros_topic_name: /arena/side/camera
+  gz_topic_name: /arena/side/camera
+  ros_type_name: sensor_msgs/msg/Image
+  gz_type_name: gz.msgs.Image
+  direction: GZ_TO_ROS
+- ros_topic_name: /warden/cmd_vel
+  gz_topic_name: /warden/cmd_vel
+  ros_type_name: geometry_msgs/msg/Twist
+  gz_type_name: gz.msgs.Twist
+  direction: ROS_TO_GZ
 - ros_topic_name: /R1/cmd_vel
   gz_topic_name: /R1/cmd_vel
   ros_type_name: geometry_msgs/msg/Twist
@@ -26,6 +36,11 @@
   ros_type_name: nav_msgs/msg/Odometry
   gz_type_name: gz.msgs.Odometry
   direction: GZ_TO_ROS
+- ros_topic_name: /arena/street/round
+  gz_topic_name: /arena/street/round
+  ros_type_name: std_msgs/msg/Int32
+  gz_type_name: gz.msgs.Int32
+  direction: ROS_TO_GZ
 - ros_topic_name: /arena/truck/odometry
   gz_topic_name: /arena/truck/odometry
   ros_type_name: nav_msgs/msg/Odometry

@@ -2,7 +2,7 @@
 type: object
 additionalProperties: false
 if: {required: [loop]}
-then: {required: [size, start, bays]}
+then: {required: [size, start], if: {required: [parking]}, else: {required: [bays]}}
 else: {required: [size, junctions, roads, start, bays]}
 properties:
   size: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: 1, maximum: 12}}
@@ -48,6 +48,7 @@ properties:
         facing: {$ref: "#/$defs/heading"}
         car: {$ref: "#/$defs/point"}
         points: {type: integer, minimum: 0, maximum: 100}
+  parking: {type: array, minItems: 14, maxItems: 40, items: {$ref: "#/$defs/point"}}
   crosswalks:
     type: array
     maxItems: 4

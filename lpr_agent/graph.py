@@ -11,6 +11,11 @@ START, STOP = 0, -1  # the locations in a report that work the competition's tim
 _REMAPPINGS = {
     "r1": {"image_raw": "/R1/pi_camera/image_raw", "cmd_vel": "/R1/cmd_vel"},
     "turtle": {"image_raw": "/turtle/camera/image_raw", "cmd_vel": "/turtle/cmd_vel"},
+    "warden": {
+        "image_raw": "/warden/camera/image_raw",
+        "side/image_raw": "/warden/side/image_raw",
+        "cmd_vel": "/warden/cmd_vel",
+    },
 }
 
 
@@ -61,3 +66,12 @@ AGENT = (
     NodeSpec("mission", "MissionNode", "driving.mission.MissionSettings", restarts=False),
     NodeSpec("alpr_detector", "AlprDetector", "node_settings.reading.AlprDetectorSettings"),
 )
+# A patrol adds these to the arena and to the agent.
+STREET = NodeSpec("street", "StreetNode", "arena.settings.CourseSettings", restarts=False)
+PATROL = (
+    NodeSpec("vehicle_identifier", "VehicleIdentifier", "node_settings.patrolling.VehicleIdentifierSettings"),
+    NodeSpec("patrol_log", "PatrolLogNode", "node_settings.patrolling.PatrolLogSettings"),
+)
+# A street has no panels, and the identifier reads its plates.
+PATROLLING = (*(spec for spec in AGENT if not spec.settings_class.startswith("node_settings.reading")), *PATROL)
+EVERY_NODE = (*AGENT, *PATROL, *ARENA, STREET)

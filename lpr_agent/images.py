@@ -23,6 +23,14 @@ def load_image(path: Path) -> np.ndarray:
     return decode_image(path)
 
 
+def load_named_image(path: Path) -> np.ndarray:
+    """With the file's name in any error."""
+    try:
+        return load_image(path)
+    except LprError as error:
+        raise LprError(f"{path}: {error}") from None
+
+
 def decode_image(source: Path | BinaryIO) -> np.ndarray:
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(source, formats=FORMATS) as image:

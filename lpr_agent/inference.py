@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as runtime_errors
 
@@ -31,3 +32,14 @@ def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
         runtime_errors.InvalidProtobuf,
     ) as error:
         raise LprError(f"{path} is not an ONNX network that this ONNX Runtime can load") from error
+
+
+class Network:
+    """An ONNX network as a function of one array."""
+
+    def __init__(self, path: Path, threads: int = 1) -> None:
+        self._session = open_session(path, threads)
+        self._input = self._session.get_inputs()[0].name
+
+    def __call__(self, array: np.ndarray) -> np.ndarray:
+        return self._session.run(None, {self._input: array[None].astype(np.float32, copy=False)})[0][0]

@@ -4,8 +4,9 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from lpr_agent.alpr import decoding, geometry, shapes
-from lpr_agent.alpr.candidates import Candidates
+from lpr_agent.alpr import decoding, shapes
+from lpr_agent.detection import geometry
+from lpr_agent.detection.candidates import Candidates
 from lpr_agent.errors import LprError
 
 

@@ -7,8 +7,8 @@ import pytest
 from alpr_scenes import alpr, box, plate, street
 
 from lpr_agent.alpr import Alpr, AlprSettings, pyramid
-from lpr_agent.alpr.geometry import iou
 from lpr_agent.alpr.shapes import ALPHABET
+from lpr_agent.detection.geometry import iou
 from lpr_agent.errors import LprError
 from lpr_agent.inference import shipped_network
 

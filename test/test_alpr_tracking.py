@@ -4,10 +4,10 @@ import numpy as np
 from alpr_scenes import alpr, drive_by, street
 
 from lpr_agent.alpr import Plate, PlateTracker, TrackingSettings
-from lpr_agent.alpr.candidates import Detection
-from lpr_agent.alpr.geometry import corners_of
 from lpr_agent.alpr.reader import Reading
 from lpr_agent.alpr.track import Track
+from lpr_agent.detection.candidates import Detection
+from lpr_agent.detection.geometry import corners_of
 
 EMPTY = street(size=(480, 270))
 

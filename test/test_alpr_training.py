@@ -6,15 +6,19 @@ from alpr_scenes import alpr, box, street
 from PIL import Image
 
 from lpr_agent.alpr import shapes
-from lpr_agent.alpr.candidates import Candidates
-from lpr_agent.alpr.geometry import corners_of
 from lpr_agent.cli.main import main
+from lpr_agent.detection import grid
+from lpr_agent.detection.candidates import Candidates
+from lpr_agent.detection.geometry import corners_of
 from lpr_agent.errors import LprError
 from lpr_agent.inference import shipped_network
-from lpr_agent.training.alpr import recipe, typefaces
-from lpr_agent.training.alpr.detector_samples import MOST_PLATES, SIDE, Truth
-from lpr_agent.training.alpr.pool import SamplePool
-from lpr_agent.training.alpr.recipe import DETECTOR, READER, Recipe
+from lpr_agent.training import recipe
+from lpr_agent.training.alpr import typefaces
+from lpr_agent.training.alpr.detector_samples import SIDE
+from lpr_agent.training.pool import SamplePool
+from lpr_agent.training.recipe import DETECTOR, READER, Recipe
+from lpr_agent.training.sources import sample_source
+from lpr_agent.training.targets import MOST_THINGS, Truth
 
 CAR = ("KX 582 TR", 200, 260, 130)
 
@@ -32,7 +36,7 @@ def small_recipe(network, folder, **changes):
 
 
 def samples(network, folder, count, seed=0):
-    return list(itertools.islice(recipe.sample_source(small_recipe(network, folder))(seed), count))
+    return list(itertools.islice(sample_source(small_recipe(network, folder))(seed), count))
 
 
 def test_the_same_seed_gives_the_same_examples(folder):
@@ -76,19 +80,19 @@ def test_the_detectors_loss_is_least_for_cells_that_decode_to_the_plate():
     pytest.importorskip("keras")
     from lpr_agent.training.alpr import objectives
 
-    target = np.zeros((1, MOST_PLATES, 9), np.float32)
+    target = np.zeros((1, MOST_THINGS, 9), np.float32)
     corners = np.array([[90, 100], [140, 104], [140, 120], [90, 116]], np.float32)
     target[0, 0] = [*corners.ravel(), Truth.CORNERS]
-    heads = (shapes.COARSE_STRIDE, shapes.COARSE_WIDTHS), (shapes.FINE_STRIDE, shapes.FINE_WIDTHS)
+    heads = (grid.COARSE_STRIDE, shapes.COARSE_WIDTHS), (grid.FINE_STRIDE, shapes.FINE_WIDTHS)
     table = np.concatenate([objectives._cell_table(*head) for head in heads])
     cells = np.zeros((1, len(table), 10), np.float32)
-    cells[0, :, 2:] = ((corners - table[:, None, :2]) / table[:, None, 2:3] - shapes.USUAL_CORNERS).reshape(-1, 8)
+    cells[0, :, 2:] = ((corners - table[:, None, :2]) / table[:, None, 2:3] - grid.USUAL_CORNERS).reshape(-1, 8)
     reach = np.maximum(0.23 * np.ptp(corners, axis=0), 0.55 * table[:, 2:3])
     cells[0, :, 0] = np.where((np.abs(table[:, :2] - corners.mean(axis=0)) < reach).all(axis=1), 12, -12)
     assert float(objectives.detector_loss(target, cells)) < 1e-3 < float(objectives.detector_loss(target, cells + 0.1))
-    side = SIDE // shapes.COARSE_STRIDE
+    side = SIDE // grid.COARSE_STRIDE
     full_scale = cells[0, : side * side * 3 // 2].reshape(side, -1, 10)[:, :side]
-    (found,) = Candidates.decode(full_scale, np.full(2, shapes.COARSE_STRIDE), 0.5).suppressed(5)
+    (found,) = Candidates.decode(full_scale, np.full(2, grid.COARSE_STRIDE), 0.5).suppressed(5)
     assert np.allclose(found.corners, corners, atol=1e-3)
 
 
@@ -98,7 +102,7 @@ def test_fine_tuning_gives_networks_that_read(folder, network):
     from lpr_agent.training.alpr.packaging import package
 
     plan = small_recipe(network, folder, start=shipped_network(network).with_suffix(".npz"))
-    source = recipe.sample_source(plan)
+    source = sample_source(plan)
     recipe.train(plan, source)
     package(plan, plan.weights, source, examples=8)
     assert plan.weights.read_bytes() != plan.start.read_bytes()

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from lpr_agent.graph import AGENT, ARENA
+from lpr_agent.graph import EVERY_NODE
 from lpr_agent.resources import share_dir
 
 SOURCES = ["config", "launch", "lpr_agent", "models", "resource", "worlds", "package.xml", "setup.cfg", "setup.py"]
@@ -46,7 +46,8 @@ def check_install(prefix, tmp_path):
         "models/networks/characters.onnx",
     ):
         assert (prefix / "share" / "lpr_agent" / name).is_file()
-    assert (site / "lpr_agent" / "report" / "report.html.j2").is_file()
+    for name in ("report/report.html.j2", "vehicles/log/schema.sql", "fleet/bodies.yaml"):
+        assert (site / "lpr_agent" / name).is_file()
 
 
 def test_pip_installs_it(source, tmp_path):
@@ -63,4 +64,4 @@ def test_colcon_builds_it_as_a_ros_package(source, tmp_path):
     check_install(prefix, tmp_path)
     assert (prefix / "share" / "ament_index" / "resource_index" / "packages" / "lpr_agent").is_file()
     assert "AMENT_PREFIX_PATH" in (prefix / "share" / "lpr_agent" / "hook" / "ament_prefix_path.dsv").read_text()
-    assert all(os.access(prefix / "lib" / "lpr_agent" / spec.name, os.X_OK) for spec in (*ARENA, *AGENT))
+    assert all(os.access(prefix / "lib" / "lpr_agent" / spec.name, os.X_OK) for spec in EVERY_NODE)

@@ -102,6 +102,7 @@ def test_ros_gz_bridge_accepts_every_entry_of_the_bridge_file():
         ("rosgraph_msgs/msg/Clock", "gz.msgs.Clock"),
         ("sensor_msgs/msg/Image", "gz.msgs.Image"),
         ("nav_msgs/msg/Odometry", "gz.msgs.Odometry"),
+        ("std_msgs/msg/Int32", "gz.msgs.Int32"),
         ("geometry_msgs/msg/Twist", "gz.msgs.Twist"),
         ("geometry_msgs/msg/TwistStamped", "gz.msgs.Twist"),
     }
@@ -110,5 +111,7 @@ def test_ros_gz_bridge_accepts_every_entry_of_the_bridge_file():
     for entry in entries:
         assert set(entry) == {"ros_topic_name", "gz_topic_name", "ros_type_name", "gz_type_name", "direction"}
         assert (entry["ros_type_name"], entry["gz_type_name"]) in pairs
-        assert entry["direction"] == ("ROS_TO_GZ" if entry["ros_topic_name"].endswith("/cmd_vel") else "GZ_TO_ROS")
+        assert entry["direction"] == (
+            "ROS_TO_GZ" if entry["ros_topic_name"].endswith(("/cmd_vel", "/round")) else "GZ_TO_ROS"
+        )
         assert all(re.fullmatch(r"(/[A-Za-z]\w*)+", entry[key]) for key in ("ros_topic_name", "gz_topic_name"))

@@ -10,8 +10,8 @@ import pytest
 from alpr_scenes import box, plate, street
 from PIL import Image
 
-from lpr_agent.alpr.geometry import iou
 from lpr_agent.cli.main import main
+from lpr_agent.detection.geometry import iou
 from lpr_agent.images import load_image
 
 CAR = ("KX 582 TR", 200, 260, 130)

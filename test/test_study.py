@@ -20,9 +20,9 @@ from sklearn.neural_network import MLPClassifier
 from lpr_agent.alpr import Alpr, AlprSettings
 from lpr_agent.alpr.classical.classifiers import Linear
 from lpr_agent.alpr.classical.storage import load_model
-from lpr_agent.alpr.geometry import iou
 from lpr_agent.cli import study as command
 from lpr_agent.cli.main import main
+from lpr_agent.detection.geometry import iou
 from lpr_agent.errors import LprError
 from lpr_agent.evaluation.alpr.scoring import FOUND_IOU
 from lpr_agent.evaluation.alpr.weather import degraded

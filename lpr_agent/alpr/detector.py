@@ -1,30 +1,18 @@
 """Finds plates' corners: a first pass, a pyramidal search for small plates, and a closer look at each candidate."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import geometry, pyramid, shapes
-from lpr_agent.alpr.candidates import Candidates, Detection, without_nested
+from lpr_agent.alpr import pyramid
 from lpr_agent.alpr.settings import AlprSettings
-from lpr_agent.inference import open_session
+from lpr_agent.detection import geometry, grid
+from lpr_agent.detection.candidates import Candidates, Detection, without_nested
+from lpr_agent.inference import Network
 
 _WORTH_A_LOOK = 0.3  # the score at which a cell becomes a candidate
 _LIKELY, _SURE = 0.6, 0.8
 _LOOK_SIZE = (128, 96)
 _LOOK_PLATE = np.array([80.0, 52.0])  # the most width and height that a plate takes up in its closer look
-
-
-class Network:
-    """An ONNX network as a function of one array."""
-
-    def __init__(self, path: Path, threads: int) -> None:
-        self._session = open_session(path, threads)
-        self._input = self._session.get_inputs()[0].name
-
-    def __call__(self, array: np.ndarray) -> np.ndarray:
-        return self._session.run(None, {self._input: array[None].astype(np.float32, copy=False)})[0][0]
 
 
 class PlateDetector:
@@ -50,13 +38,13 @@ class PlateDetector:
         levels = pyramid.Pyramid(
             image, self._stem, scales[-1] if scales and settings.pyramid_scales == "features" else None
         )
-        found = self._candidates(self._coarse, levels.level(first), shapes.COARSE_STRIDE)
+        found = self._candidates(self._coarse, levels.level(first), grid.COARSE_STRIDE)
         for scale in scales:
             if not self._needs_refinement(found, max(image.shape)):
                 break
-            found += self._candidates(self._fine, levels.level(scale), shapes.FINE_STRIDE)
+            found += self._candidates(self._fine, levels.level(scale), grid.FINE_STRIDE)
         if settings.pyramidal_search_enabled and not (found.scores > _LIKELY).any():  # a plate may fill the frame
-            found += self._candidates(self._coarse, levels.level(first / 2), shapes.COARSE_STRIDE)
+            found += self._candidates(self._coarse, levels.level(first / 2), grid.COARSE_STRIDE)
         return found
 
     def _needs_refinement(self, found: Candidates, side: int) -> bool:
@@ -90,7 +78,7 @@ class PlateDetector:
         middle, centre = np.divide(_LOOK_SIZE, 2), corners.mean(axis=0)
         window = (geometry.corners_of((0, 0, *_LOOK_SIZE)) - middle) @ to_image + centre
         cells = self._coarse(self._stem(geometry.rectify(image, window, _LOOK_SIZE, smooth=False)))
-        for seen in Candidates.decode(cells, np.full(2, shapes.COARSE_STRIDE), _WORTH_A_LOOK).suppressed(3):
+        for seen in Candidates.decode(cells, np.full(2, grid.COARSE_STRIDE), _WORTH_A_LOOK).suppressed(3):
             placed = Detection(((seen.corners - middle) @ to_image + centre).astype(np.float32), seen.score)
             if geometry.containment(placed.box, geometry.box_of(corners)) > 0.3 and cv2.isContourConvex(placed.corners):
                 return placed

@@ -1,17 +1,15 @@
 """A labelled folder: images, and a labels.csv of file,x,y,w,h,text with one row a plate."""
 
-import csv
 import dataclasses
 import math
 import unicodedata
 from pathlib import Path
 
-import numpy as np
-
 from lpr_agent import images
 from lpr_agent.alpr import shapes
-from lpr_agent.alpr.geometry import Box
+from lpr_agent.detection.geometry import Box
 from lpr_agent.errors import LprError
+from lpr_agent.tables import read_table
 
 BOX_COLUMNS = ("x", "y", "w", "h")
 MODEL_LABELS = "model_labelled_text.csv"
@@ -63,14 +61,6 @@ def read_training_labels(folder: Path) -> dict[Path, list[Label]]:
     }
 
 
-def load_labelled_image(path: Path) -> np.ndarray:
-    """With the file's name in any error."""
-    try:
-        return images.load_image(path)
-    except LprError as error:
-        raise LprError(f"{path}: {error}") from None
-
-
 def unlabelled(folder: Path) -> dict[Path, list[Label]]:
     """Every image under the folder, taken to hold no plate."""
     return {path: [] for path in sorted(folder.rglob("*")) if path.suffix.lower() in images.SUFFIXES}
@@ -78,20 +68,9 @@ def unlabelled(folder: Path) -> dict[Path, list[Label]]:
 
 def read_records(path: Path) -> list[tuple[int, dict[str, str]]]:
     """The rows under the header, by column name, with their line numbers."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").splitlines()
-        for delimiter in ",;\t|":
-            table = [
-                [cell.strip() for cell in row] for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-            ]
-            for start, row in enumerate(table):
-                header = [cell.lower() for cell in row]
-                if "file" in header and ("text" in header or set(BOX_COLUMNS) <= set(header)):
-                    body = enumerate(table[start + 1 :], start + 2)
-                    return [(line, dict(zip(header, cells, strict=False))) for line, cells in body if any(cells)]
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise LprError(f"{path} is not CSV in UTF-8: {error}") from None
-    raise LprError(f"{path} has no header row of file,x,y,w,h,text")
+    return read_table(
+        path, lambda has: "file" in has and ("text" in has or set(BOX_COLUMNS) <= has), "file,x,y,w,h,text"
+    )
 
 
 def _box(row: dict[str, str], place: str) -> Box | None:

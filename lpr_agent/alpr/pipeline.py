@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from lpr_agent.alpr import geometry
-from lpr_agent.alpr.candidates import Detection
 from lpr_agent.alpr.classical.detector import ClassicalDetector
 from lpr_agent.alpr.classical.storage import load_model
 from lpr_agent.alpr.decoding import Rows
 from lpr_agent.alpr.detector import PlateDetector
 from lpr_agent.alpr.reader import Reading, TextReader
 from lpr_agent.alpr.settings import AlprSettings
+from lpr_agent.detection import geometry
+from lpr_agent.detection.candidates import Detection
 from lpr_agent.images import check_rgb
 
 _TIGHT_CROP = 0.5  # a plate that overlaps the whole image this much touches its edges by design
@@ -63,9 +63,9 @@ class Alpr:
         self.detector = _detector(self.settings)
         self.reader = TextReader(self.settings)
 
-    def read(self, image: np.ndarray) -> list[Plate]:
-        """Every plate found, the surest first."""
-        return [self.plate(image, found, self.attempt(image, found)) for found in self.detect(image)]
+    def read(self, image: np.ndarray, thorough: bool = True) -> list[Plate]:
+        """Every plate found, the surest first. If `thorough`, a doubtful one is read in three framings."""
+        return [self.plate(image, found, self.attempt(image, found, thorough)) for found in self.detect(image)]
 
     def read_crop(self, image: np.ndarray) -> Plate:
         """For an image that is the plate."""

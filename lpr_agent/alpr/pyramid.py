@@ -4,10 +4,9 @@ import dataclasses
 import math
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 
-from lpr_agent.alpr import shapes
+from lpr_agent.detection import geometry, grid
 
 FIRST_PASS_SIDE = 300
 MOST_LEVELS = 6
@@ -37,13 +36,6 @@ def finer_scales(image: np.ndarray, sensitivity: float) -> list[float]:
     return [scale for scale in scales if scale > 1.2 * first_pass_scale(image)]
 
 
-def _shrunk(array: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """By halves, which skips no pixels and is far quicker than an area filter."""
-    while array.shape[1] > 2 * size[0] + 2 and array.shape[0] > 2 * size[1] + 2:
-        array = cv2.resize(array, (array.shape[1] // 2, array.shape[0] // 2))
-    return array if array.shape[1::-1] == size else cv2.resize(array, size)
-
-
 class Pyramid:
     """With a `base_scale` the stem runs once and its features are scaled; without, it runs on each scaled image."""
 
@@ -53,14 +45,14 @@ class Pyramid:
 
     def level(self, scale: float) -> Level:
         cells = self._cells(scale)
-        features = self._from_image(cells) if self._base is None else _shrunk(self._base, cells)
-        return Level(features, np.divide(self._image.shape[1::-1], cells) / shapes.STEM_STRIDE)
+        features = self._from_image(cells) if self._base is None else geometry.shrunk(self._base, cells)
+        return Level(features, np.divide(self._image.shape[1::-1], cells) / grid.STEM_STRIDE)
 
     def _cells(self, scale: float) -> tuple[int, int]:
         """The features' width and height: whole cells of the coarse head, so that no layer pads unevenly."""
-        step = shapes.COARSE_STRIDE // shapes.STEM_STRIDE
-        width, height = (step * max(round(side * scale / shapes.COARSE_STRIDE), 1) for side in self._image.shape[1::-1])
+        step = grid.COARSE_STRIDE // grid.STEM_STRIDE
+        width, height = (step * max(round(side * scale / grid.COARSE_STRIDE), 1) for side in self._image.shape[1::-1])
         return width, height
 
     def _from_image(self, cells: tuple[int, int]) -> np.ndarray:
-        return self._stem(_shrunk(self._image, (cells[0] * shapes.STEM_STRIDE, cells[1] * shapes.STEM_STRIDE)))
+        return self._stem(geometry.shrunk(self._image, (cells[0] * grid.STEM_STRIDE, cells[1] * grid.STEM_STRIDE)))

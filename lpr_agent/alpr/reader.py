@@ -7,10 +7,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from lpr_agent.alpr import decoding, geometry
+from lpr_agent.alpr import decoding, shapes
 from lpr_agent.alpr.decoding import Hypotheses, Rows
-from lpr_agent.alpr.detector import Network
 from lpr_agent.alpr.settings import AlprSettings
+from lpr_agent.detection import geometry
+from lpr_agent.inference import Network
 
 # Shares of the plate's width and height added on each side. The later views are only for doubtful reads.
 _MARGINS = ((0.03, 0.04), (0.07, 0.12), (0.01, -0.03))
@@ -29,6 +30,10 @@ def log_odds(probability: float) -> float:
     return math.log(probability / (1 - probability))
 
 
+def reader_view(image: np.ndarray, corners: np.ndarray) -> np.ndarray:
+    return geometry.rectify(image, corners, (shapes.READER_WIDTH, shapes.READER_HEIGHT))
+
+
 class TextReader:
     def __init__(self, settings: AlprSettings) -> None:
         path = settings.network("plate_reader_int8")
@@ -40,7 +45,7 @@ class TextReader:
         """If `thorough`, a doubtful plate is read again in a wider and a tighter view."""
         views: list[Hypotheses] = []
         for margins in _MARGINS if thorough else _MARGINS[:1]:
-            view = geometry.reader_view(image, geometry.grown(corners, *margins))
+            view = reader_view(image, geometry.grown(corners, *margins))
             views.append(self._patterns.applied(decoding.decode(self._network(view))))
             if not _IN_DOUBT[0] < decoding.likeliest(views[0])[1] < _IN_DOUBT[1]:
                 break

@@ -8,14 +8,6 @@ READER_ROWS = 2
 READER_STEPS = 32  # columns for each row
 LONGEST_ROW = 14
 
-# Pixels from one cell to the next, before any scaling of the features.
-STEM_STRIDE = 4
-COARSE_STRIDE = 16
-FINE_STRIDE = 8
-
 # The widths of plate, in pixels of its own level, that each head learns to find.
 COARSE_WIDTHS = (18.0, 320.0)
 FINE_WIDTHS = (11.0, 60.0)
-
-# A cell's corners are its centre + stride * exp(log size) * (this + its offsets).
-USUAL_CORNERS = ((-1.0, -0.35), (1.0, -0.35), (1.0, 0.35), (-1.0, 0.35))

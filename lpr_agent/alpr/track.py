@@ -6,11 +6,12 @@ import math
 
 import numpy as np
 
-from lpr_agent.alpr import decoding, geometry
-from lpr_agent.alpr.candidates import Detection
+from lpr_agent.alpr import decoding
 from lpr_agent.alpr.decoding import Hypotheses, fold
 from lpr_agent.alpr.pipeline import Plate
 from lpr_agent.alpr.reader import Reading
+from lpr_agent.detection import geometry
+from lpr_agent.detection.candidates import Detection
 
 _MOST_SPELLINGS = 32  # so that a parked car takes no more memory than a passing one
 _SURE = 0.75

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from lpr_agent.alpr.candidates import Detection
 from lpr_agent.alpr.decoding import fold
 from lpr_agent.alpr.pipeline import Alpr, Plate
 from lpr_agent.alpr.reader import Reading
 from lpr_agent.alpr.settings import TrackingSettings
 from lpr_agent.alpr.track import Track
+from lpr_agent.detection.candidates import Detection
 
 _SETTLED_VOTES = 4.0
 _REREAD_EVERY = 5  # frames, once a track's vote is settled

@@ -18,7 +18,7 @@ from lpr_agent.arena.world.builder import WORLD_NAME
 from lpr_agent.resources import share_dir
 from lpr_agent.yaml_files import load_yaml
 
-CLOCK, CAMERA = "/clock", "/arena/camera"
+CLOCK, CAMERA, SIDE_CAMERA = "/clock", "/arena/camera", "/arena/side/camera"
 _CONTROL = f"/world/{WORLD_NAME}/control"
 _CLOCK_PERIOD_MS = 18  # every tick costs each node that reads the clock, so only every third is passed on
 
@@ -42,9 +42,10 @@ class Bridge(Node):
         self._latest: dict[str, Any] = {}
         self._flowing, self._answered = False, False
         self.time_ms = 0
+        present = {"robot", *actors, *(["side"] if self._robot.side_period_ms else [])}
         for entry in load_yaml(share_dir() / "config" / "bridge.yaml"):
             match entry["gz_topic_name"].split("/"):
-                case ["", "arena", body, _] if body not in {"robot", *actors}:
+                case ["", "arena", body, _] if body not in present:
                     pass  # this course has fewer actors than the file allows for
                 case ["", name, "cmd_vel"] if name.lower() != robot:
                     pass
@@ -54,9 +55,9 @@ class Bridge(Node):
         self._gazebo.subscribe(Empty, "/lockstep/pong", self._on_pong)
 
     def wait_for_world(self) -> None:
-        """Until the paused world has drawn its first frame and hears every command topic."""
-        publishers = (self._ping, *self._to_gazebo)
-        self._wait(lambda: CAMERA in self._latest and all(p.has_connections() for p in publishers), self._news)
+        """Until the paused world has drawn its first frames and hears every command topic."""
+        publishers, cameras = (self._ping, *self._to_gazebo), self._to_ros.keys() & {CAMERA, SIDE_CAMERA}
+        self._wait(lambda: cameras <= self._latest.keys() and all(p.has_connections() for p in publishers), self._news)
         # Gazebo draws its second frame a millisecond off the beat. One extra step keeps later frames at a step's end.
         self._advance(self._robot.frame_period_ms + self._robot.physics_step_ms)
 
@@ -65,8 +66,8 @@ class Bridge(Node):
         self._answered = False
         self._ping.publish(Empty())
         self._wait(lambda: self._answered, self._news)
-        self._advance(self._robot.frame_period_ms)
-        for topic in sorted(self._to_ros, key=lambda topic: (topic != CLOCK, topic == CAMERA)):
+        fresh = self._advance(self._robot.frame_period_ms)
+        for topic in sorted({CLOCK, *fresh}, key=lambda topic: (topic != CLOCK, topic == CAMERA, topic)):
             self._pass_on(topic, self._latest[topic])
 
     def run(self) -> None:
@@ -84,7 +85,7 @@ class Bridge(Node):
         conversion = CONVERSIONS[entry["ros_type_name"], entry["direction"]]
         ros_topic, gz_topic = entry["ros_topic_name"], entry["gz_topic_name"]
         if entry["direction"] == "GZ_TO_ROS":
-            depth = 1 if gz_topic == CAMERA else 30
+            depth = 1 if gz_topic in (CAMERA, SIDE_CAMERA) else 30
             self._to_ros[gz_topic] = (conversion, self.create_publisher(conversion.ros_type, ros_topic, depth))
             if gz_topic != CLOCK:  # a paused Gazebo floods it, and in lockstep the frames tell the time
                 self._listen(gz_topic)
@@ -98,14 +99,18 @@ class Bridge(Node):
     def _listen(self, topic: str) -> None:
         self._gazebo.subscribe(self._to_ros[topic][0].gz_type, topic, functools.partial(self._on_gazebo, topic))
 
-    def _advance(self, milliseconds: int) -> None:
+    def _advance(self, milliseconds: int) -> set[str]:
+        """Returns the topics that have news."""
         before, self.time_ms = self.time_ms, self.time_ms + milliseconds
         self._control(pause=True, multi_step=milliseconds // self._robot.physics_step_ms)
         awaited = self._to_ros.keys() - {CLOCK}
+        if (period := self._robot.side_period_ms) and before // period == self.time_ms // period:
+            awaited.remove(SIDE_CAMERA)
         self._wait(
             lambda: all(t in self._latest and _milliseconds(self._latest[t]) > before for t in awaited), self._news
         )
         self._latest[CLOCK] = Clock(sim=self._latest[CAMERA].header.stamp)
+        return awaited
 
     def _control(self, **request: Any) -> None:
         # Waiting for the reply would deadlock: the call holds the GIL, which the thread that receives replies may need.

@@ -7,11 +7,11 @@ from typing import Any
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Twist, TwistStamped
-from gz.msgs import clock_pb2, image_pb2, odometry_pb2, twist_pb2
+from gz.msgs import clock_pb2, image_pb2, int32_pb2, odometry_pb2, twist_pb2
 from nav_msgs.msg import Odometry
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import Image
-from std_msgs.msg import Header
+from std_msgs.msg import Header, Int32
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,9 @@ CONVERSIONS = {
     ("rosgraph_msgs/msg/Clock", "GZ_TO_ROS"): Conversion(Clock, clock_pb2.Clock, _clock),
     ("sensor_msgs/msg/Image", "GZ_TO_ROS"): Conversion(Image, image_pb2.Image, _image),
     ("nav_msgs/msg/Odometry", "GZ_TO_ROS"): Conversion(Odometry, odometry_pb2.Odometry, _odometry),
+    ("std_msgs/msg/Int32", "ROS_TO_GZ"): Conversion(
+        Int32, int32_pb2.Int32, lambda message: int32_pb2.Int32(data=message.data)
+    ),
     ("geometry_msgs/msg/Twist", "ROS_TO_GZ"): Conversion(
         Twist, twist_pb2.Twist, lambda message: _twist(message, twist_pb2.Twist())
     ),

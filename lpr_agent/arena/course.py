@@ -16,6 +16,10 @@ STRIPE_SIZE = (0.20, 0.02)
 STOP_BAR_DISTANCE = 0.18
 PEDESTRIAN_SIZE = (0.04, 0.04, 0.09)
 TRUCK_SIZE = (0.255, 0.11, 0.084)
+STREET_SCALE = 0.1  # of the generated vehicles
+PARKING_SIZE = (0.72, 0.24)
+PARKING_OFFSET = 0.39  # from the lane's middle to a parking bay's
+PARKED_SIZE = (0.6, 0.22, 0.235)  # holds any generated vehicle, however it stands in its bay
 # The part of each kind of scenery that a robot can touch: length, width, height.
 SCENERY_SIZES = {
     "tree": (0.07, 0.07, 0.15),
@@ -55,6 +59,14 @@ class Bay:
 
 
 @dataclass(frozen=True)
+class ParkingBay:
+    """A place at the kerb for a generated vehicle. The pose heads the way that the robot drives."""
+
+    number: int
+    pose: Pose
+
+
+@dataclass(frozen=True)
 class Crosswalk:
     """The pose heads along the road; `walk` holds the two places where the pedestrian rests."""
 
@@ -81,6 +93,7 @@ class Course:
     roads: list[Road]
     start: Pose
     bays: list[Bay]
+    parking: list[ParkingBay]
     crosswalks: list[Crosswalk]
     truck: np.ndarray | None
     scenery: list[Scenery]

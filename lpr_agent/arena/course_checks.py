@@ -9,7 +9,15 @@ import numpy as np
 import shapely
 
 from lpr_agent.arena.briefing import arm_heading, briefing
-from lpr_agent.arena.course import LOOP, STOP_BAR_DISTANCE, TRUCK_SIZE, Course, nearest_road
+from lpr_agent.arena.course import (
+    LOOP,
+    PARKING_OFFSET,
+    PARKING_SIZE,
+    STOP_BAR_DISTANCE,
+    TRUCK_SIZE,
+    Course,
+    nearest_road,
+)
 from lpr_agent.arena.layout import Layout, rectangle
 from lpr_agent.driving.mission import Mission, MissionSettings
 from lpr_agent.errors import LprError
@@ -17,6 +25,7 @@ from lpr_agent.geometry import Pose, wrap
 
 _SHARPEST_BEND = math.radians(91)
 _NARROWEST_FORK = math.radians(59)
+_PLATE_SEEN_FROM = 0.7  # before and after the middle of a parking bay
 
 
 def check_drivable(course: Course) -> None:
@@ -25,6 +34,7 @@ def check_drivable(course: Course) -> None:
     layout = Layout(course)
     _check_network(layout)
     _check_bays(layout)
+    _check_parking(layout)
     _check_crosswalks(layout)
     _check_obstacles(layout)
     _check_truck(layout)
@@ -139,6 +149,26 @@ def _check_bays(layout: Layout) -> None:
                 bay.pose.position,
                 f"is within {reach[0]:g} of bay {other.number}, so one hides the other",
             )
+
+
+def _check_parking(layout: Layout) -> None:
+    course = layout.course
+    if course.parking and (list(course.junctions) != [LOOP] or course.bays or course.taped):
+        raise LprError("parking needs a `loop` of asphalt, and no `bays`")
+    for bay in course.parking:
+        what, place, outline = f"parking bay {bay.number}", bay.pose.position, rectangle(bay.pose, PARKING_SIZE)
+        reach = _PLATE_SEEN_FROM + course.bend_cut / 2
+        _along_road(course, what, bay.pose, reach, reach)
+        if abs(nearest_road(course.roads, place)[2] + PARKING_OFFSET) > 0.02:
+            _refuse(what, place, f"must be {PARKING_OFFSET} to the right of the middle of the robot's lane")
+        if math.dist(place, course.start.position) < 1.2:
+            _refuse(what, place, "is within 1.2 of the start, where the robot would see the street change")
+        if not rectangle(Pose(), course.size).contains(outline.buffer(0.02)) or outline.intersects(layout.paved):
+            _refuse(what, place, "runs into a wall or another stretch of road")
+        if any(outline.intersects(rectangle(other.pose, PARKING_SIZE)) for other in course.parking[: bay.number - 1]):
+            _refuse(what, place, f"is within {PARKING_SIZE[0]} of another")
+        if any(outline.intersects(layout.footprint(item)) for item in course.scenery):
+            _refuse(what, place, "has scenery in it")
 
 
 def _check_crosswalks(layout: Layout) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import jsonschema
 import numpy as np
 
-from lpr_agent.arena.course import LOOP, Bay, Course, Crosswalk, Road, Scenery, nearest_road
+from lpr_agent.arena.course import LOOP, Bay, Course, Crosswalk, ParkingBay, Road, Scenery, nearest_road
 from lpr_agent.arena.course_checks import check_drivable
 from lpr_agent.errors import LprError
 from lpr_agent.geometry import Polyline, Pose, wrap
@@ -88,8 +88,10 @@ def _build(name: str, document: dict[str, Any]) -> Course:
         roads=roads,
         start=start,
         bays=sorted(
-            (_bay(entry, _TAPE_SCALE if taped else 1.0) for entry in document["bays"]), key=lambda bay: bay.number
+            (_bay(entry, _TAPE_SCALE if taped else 1.0) for entry in document.get("bays", [])),
+            key=lambda bay: bay.number,
         ),
+        parking=[_parking_bay(number, at, roads) for number, at in enumerate(document.get("parking", []), 1)],
         crosswalks=[_crosswalk(entry, roads, lane_width) for entry in document.get("crosswalks", [])],
         truck=_places(document["truck"], junctions, "truck") if "truck" in document else None,
         scenery=[
@@ -132,6 +134,11 @@ def _loop(corners: list[Any], start: Pose) -> Road:
 def _bay(entry: dict[str, Any], scale: float) -> Bay:
     car = _pose(entry.get("car", entry["at"]), entry["facing"])
     return Bay(int(entry["number"]), _pose(entry["at"], entry["facing"]), car, int(entry.get("points", 6)), scale)
+
+
+def _parking_bay(number: int, at: list[float], roads: list[Road]) -> ParkingBay:
+    road, along, _ = nearest_road(roads, _point(at))
+    return ParkingBay(number, Pose(at[0], at[1], road.centre.pose_at(along).yaw))
 
 
 def _crosswalk(entry: dict[str, Any], roads: list[Road], lane_width: float) -> Crosswalk:

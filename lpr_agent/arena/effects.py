@@ -56,6 +56,14 @@ class CameraEffects:
         self._brighter, self._darker = (np.clip(sign * levels, 0, 255).astype(np.uint8) for sign in (1, -1))
 
 
+def under_clouds(rgb: np.ndarray, seed: int, stamp: float) -> np.ndarray:
+    """The side camera's light drifts in strength and tint, so that no round sees a vehicle as the last one did."""
+    rng = generator(seed, Stream.CLOUDS)
+    strength, warmth = np.sin(math.tau * (stamp / rng.uniform(23, 61, 2) + rng.random(2)))
+    gains = (1 + 0.25 * strength) * (1 + 0.08 * warmth * np.array([1, 0, -1]))
+    return cv2.transform(rgb, np.diag(gains))
+
+
 def packed(rgb: np.ndarray, encoding: str, padding: int) -> np.ndarray:
     """The rows of bytes of an image message."""
     if encoding == "yuv422_yuy2":

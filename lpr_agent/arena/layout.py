@@ -10,6 +10,7 @@ from shapely import Polygon
 from lpr_agent.arena.course import (
     LINE_WIDTH,
     PANEL_STAND_OFF,
+    PARKED_SIZE,
     SCENERY_SIZES,
     STOP_BAR_DISTANCE,
     STRIPE_SIZE,
@@ -95,13 +96,17 @@ class Layout:
 
     @cached_property
     def parked_cars(self) -> list[Polygon]:
-        """The cars in the bays with their panels, and the decoys."""
+        """The cars in the bays with their panels, the street's parking bays, and the decoys."""
         cars = [
             rectangle(bay.car, (bay.car_size[0] + PANEL_STAND_OFF, bay.car_size[1]), ahead=PANEL_STAND_OFF / 2)
             for bay in self.course.bays
         ]
         decoys = [item for item in self.course.scenery if item.kind == "decoy"]
-        return cars + [self.footprint(item) for item in decoys]
+        return (
+            cars
+            + [rectangle(bay.pose, PARKED_SIZE) for bay in self.course.parking]
+            + [self.footprint(item) for item in decoys]
+        )
 
     @cached_property
     def scenery(self) -> list[shapely.Geometry]:

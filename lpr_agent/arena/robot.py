@@ -1,6 +1,6 @@
 """The simulated robots: the outline by which the referee judges each, its timing and its camera."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lpr_agent.resources import share_dir
@@ -26,6 +26,7 @@ class Robot:
     frame_period_ms: int  # Gazebo rounds the camera's rate down to whole milliseconds
     physics_step_ms: int
     optics: Optics | None = None
+    side_period_ms: int | None = None  # of its side camera, if it has one
 
 
 def _mirrored(*left: tuple[float, float]) -> Points:
@@ -47,6 +48,7 @@ ROBOTS = {
         optics=Optics(1.7, Lens((640, 480), (381.0, 381.0), (324.0, 236.5), "plumb_bob", (-0.2, 0.04, 0, 0, 0))),
     ),
 }
+ROBOTS["warden"] = replace(ROBOTS["turtle"], optics=None, side_period_ms=200)
 
 
 def robot_model(name: str) -> Path:

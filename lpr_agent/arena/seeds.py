@@ -17,6 +17,8 @@ class Stream(IntEnum):
     PHASES = 3
     CAMERA = 4
     RAIN = 5
+    STREET = 6
+    CLOUDS = 7
 
 
 def generator(seed: int, stream: Stream, index: int = 0) -> np.random.Generator:

@@ -2,11 +2,8 @@
 
 import functools
 import math
-import os
-import tempfile
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,8 +21,7 @@ from lpr_agent.nodes.base import SettingsNode
 from lpr_agent.nodes.camera import camera_info_topic, to_camera_info
 from lpr_agent.nodes.images import to_message
 from lpr_agent.nodes.velocity import VelocityPublisher, subscribe_to_velocity
-from lpr_agent.racing.isolation import claim_domain, isolated_environment
-from lpr_agent.racing.local_nodes import LocalNodes
+from lpr_agent.racing.local_nodes import LocalNodes, isolated_nodes
 from lpr_agent.racing.parameters import Parameters
 from lpr_agent.report.trace import Trace
 from lpr_agent.vision.lens import Lens
@@ -73,15 +69,11 @@ def replay(
 ) -> tuple[Trace, int]:
     """What the nodes said, and the number of frames. `lens` is for a recording that has no calibration."""
     parameters.update("**", _UNATTENDED)
-    with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch:
-        os.environ.update(isolated_environment(claim_domain()), ROS_LOG_DIR=scratch)
-        parameters.write(file := Path(scratch) / "params.yaml", [spec.name for spec in _SPECS])
-        arguments = ["--params-file", str(file), "-r", "lane_driver:cmd_vel:=driven", "--disable-stdout-logs"]
-        with LocalNodes(["--ros-args", *arguments]) as nodes:
-            for spec in _SPECS:
-                nodes.add(spec.create)
-            player, recorder = nodes.add(_Player), nodes.add(ReplayRecorder)
-            frames = _play(events, functools.partial(_act, nodes, player, recorder, lens), show)
+    with isolated_nodes(parameters, "-r", "lane_driver:cmd_vel:=driven") as nodes:
+        for spec in _SPECS:
+            nodes.add(spec.create)
+        player, recorder = nodes.add(_Player), nodes.add(ReplayRecorder)
+        frames = _play(events, functools.partial(_act, nodes, player, recorder, lens), show)
     return recorder.trace, frames
 
 

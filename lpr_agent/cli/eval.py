@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 
-from lpr_agent.cli import eval_alpr, eval_vehicles, vehicle_options
+from lpr_agent.cli import eval_alpr, eval_vehicles, eval_wheels, vehicle_options
 from lpr_agent.evaluation import panels
 from lpr_agent.panels import PanelPipeline, PanelReader, ReadingSettings
 
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     eval_vehicles.add_options(
         _add_kind(kinds, "vehicles", "vehicles sorted by type, by cross-validation", vehicle_options.FOLDER_HELP)
     )
+    eval_wheels.add_options(_add_kind(kinds, "wheels", "side views of vehicles; labels: file,x1,y1,x2,y2,parts_x1,..."))
 
 
 def run(arguments: argparse.Namespace) -> int:

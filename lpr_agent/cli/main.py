@@ -13,6 +13,8 @@ from lpr_agent.errors import LprError
 COMMANDS = {
     "race": "run one race in Gazebo",
     "bench": "run many races and summarise them",
+    "patrol": "patrol a street in Gazebo, and report what changed",
+    "log": "show, report, export or thin a patrol's log",
     "world": "check a course and write its Gazebo world",
     "profile": "time the agent's parts",
     "calibrate": "measure a robot's camera and lane, and write their parameters",
@@ -21,7 +23,7 @@ COMMANDS = {
     "eval": "measure a reader on a labelled folder",
     "train": "train a network",
     "study": "measure what night and rain images in training do for plate detectors",
-    "vehicle": "tell the type of the vehicles in photos",
+    "vehicle": "tell the type of the vehicles in photos, find their wheels, or match them",
 }
 
 

@@ -4,7 +4,6 @@ import argparse
 import dataclasses
 import functools
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ from rich.console import Console
 
 from lpr_agent.cli import bench, race_options, tables
 from lpr_agent.cli.loading import load
-from lpr_agent.errors import LprError, UsageError
 from lpr_agent.racing.folders import new_folder, write_json
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.setup import prepare
@@ -41,8 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Path]:
     course, parameters = prepare(options)
-    if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise LprError("--gui needs a display, and DISPLAY is not set; --video needs none")
+    race_options.check_display(options)
     racing = load("racing.race", "a race")
     folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
     _clear(folder, options)
@@ -64,8 +61,6 @@ def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Pa
 
 def _clear(folder: Path, options: RaceOptions) -> None:
     """An earlier race's files must not pass for this one's, and the user's own must not be among them."""
-    outputs = [folder / name for name in ("result.json", "report.html", "video.mp4", "race.mcap", "params.yaml")]
-    if options.params and options.params.resolve() == outputs[-1].resolve():
-        raise UsageError(f"the race would overwrite {options.params}: give another --out")
-    for path in outputs:
-        path.unlink(missing_ok=True)
+    race_options.check_params_survive(options, folder)
+    for name in ("result.json", "report.html", "video.mp4", "race.mcap", "params.yaml"):
+        (folder / name).unlink(missing_ok=True)

@@ -12,8 +12,8 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from lpr_agent.alpr.classical.descriptors import DESCRIPTORS
 from lpr_agent.alpr.classical.storage import MIN_WIDTHS
+from lpr_agent.cli.arguments import within
 from lpr_agent.cli.eval_alpr import print_table
-from lpr_agent.cli.train_alpr import within
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.evaluation.study import results
 from lpr_agent.evaluation.study.frames import Frames, read_frames

@@ -14,11 +14,11 @@ from rich.text import Text
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
 
 
-def _console(file: TextIO | None = None) -> Console:
+def plain_console(file: TextIO | None = None) -> Console:
     return Console(file=file, markup=False, highlight=False, emoji=False)  # reports and commands are users' text
 
 
-def _faults(result: dict[str, Any]) -> str:
+def fault_list(result: dict[str, Any]) -> str:
     return ", ".join(f"{fault['kind']} at {fault['t']:.1f} s" for fault in result["faults"])
 
 
@@ -33,7 +33,7 @@ def result_line(result: dict[str, Any], with_agent: bool = False) -> Text:
     if "error" in result:
         return Text(f"{who}: {result['error']}", "red")
     remarks = [
-        _faults(result),
+        fault_list(result),
         "" if result["lap"] else "no lap",
         "" if result["ended"] == "stopped" else result["ended"],
     ]
@@ -48,7 +48,7 @@ def show_race(result: dict[str, Any], folder: Path) -> None:
         mark = Text("right", "green") if plate["reported"] == plate["truth"] else Text("no points", "yellow")
         shown = "-" if plate["reported"] is None else repr(plate["reported"])[1:-1]
         table.add_row(str(plate["bay"]), plate["truth"], shown, mark)
-    console = _console()
+    console = plain_console()
     console.print(table)
     console.print(result_line(result), soft_wrap=True)
     console.print(f"Took {result['wall_s']:.1f} s; real-time factor {result['real_time_factor']:.2f}")
@@ -65,7 +65,7 @@ def show_bench(summaries: list[dict[str, Any]], entries: Sequence[RaceOptions], 
         times = [spread.format(**summary["time_s"]) if summary["time_s"] else "-" for spread in spreads]
         clean = (f"{summary['clean']}/{summary['races']}", f"{100 * low:.1f}-{high:.1%}")
         table.add_row(str(rank), summary["agent"], *clean, f"{summary['mean_score']:g}", *times)
-    console = _console(file)
+    console = plain_console(file)
     console.print(table)
     options = {entry.agent or OUR_AGENT: entry for entry in entries}
     for summary in summaries:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from lpr_agent.cli import train_alpr, train_vehicles
+from lpr_agent.cli import train_network, train_vehicles
 from lpr_agent.errors import LprError, UsageError
 
 Trainer = Callable[[Path, argparse.Namespace], None]
@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     characters = _add_network(networks, "characters", "the course panels' character reader", _train_characters)
     characters.add_argument("--panels", type=_at_least(1), default=120_000, help="panels to generate (%(default)s)")
     characters.add_argument("--epochs", type=_at_least(1), default=4, help="passes over them (%(default)s)")
-    for name, summary in ((train_alpr.DETECTOR, "the ALPR's detector"), (train_alpr.READER, "the ALPR's reader")):
-        train_alpr.add_options(_add_network(networks, name, summary, train_alpr.train))
+    for name, summary in train_network.SUMMARIES.items():
+        train_network.add_options(_add_network(networks, name, summary, train_network.train), name)
     vehicles = _add_model(networks, "vehicles", "a classifier of vehicle types", train_vehicles.train)
     vehicles.set_defaults(suffixes=(".npz", ".png"), needs_keras=False)
     train_vehicles.add_options(vehicles)

@@ -13,10 +13,17 @@ class Outlook:
     """One frame's moment, in the odometry frame. `delay` is how old the frame is."""
 
     def __init__(
-        self, time: float, delay: float, pose: Pose, speed: float, path: Polyline | None, give_way: Pose | None
+        self,
+        time: float,
+        delay: float,
+        pose: Pose,
+        speed: float,
+        path: Polyline | None,
+        give_way: Pose | None,
+        top_speed: float = math.inf,
     ) -> None:
         self.time, self.delay, self.pose, self.speed, self.give_way = time, delay, pose, speed, give_way
-        self.top_speed = math.inf  # the most that the driver would do here with the way clear
+        self.top_speed = top_speed  # the most that the driver would do here with the way clear
         if path is None:
             path = Polyline(pose.to_world(np.array([[-0.1, 0.0], [0.0, 0.0]])))
         # The road is taken to run straight on, since a hazard may hide it or stand beyond its known end.

@@ -26,6 +26,7 @@ from lpr_agent.settings import Settings
 
 S = TypeVar("S", bound=Settings)
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+BACKLOG = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)  # for a listener that starts again
 
 
 class SettingsNode(Node, Generic[S]):
@@ -134,7 +135,7 @@ def spin(
                 endings.callback(thread.submit(serve, gather(apart)).result)  # waited for after the gate's last zero
                 endings.callback(reasons_to_end.append, "done")
             executor = gather(makers)
-        except LprError as error:
+        except (LprError, OSError) as error:
             print(error, file=sys.stderr)
             return 1
         on_ready()

@@ -95,8 +95,8 @@ class HazardDetectorNode(SettingsNode[HazardDetectorSettings]):
         stamp, age = self.time_of(header.stamp), self._odometry_age(header)
         moving = messages.from_twist(self._odometry.twist.twist)
         pose = messages.from_pose(self._odometry.pose.pose).driven(moving.speed * age, moving.turn_rate * age)
-        outlook = Outlook(stamp, max(0.0, self.now() - stamp), pose, moving.speed, self._path, self._give_way)
-        outlook.top_speed = max(self._wanted_speeds, default=math.inf)
+        delay, top_speed = max(0.0, self.now() - stamp), max(self._wanted_speeds, default=math.inf)
+        outlook = Outlook(stamp, delay, pose, moving.speed, self._path, self._give_way, top_speed)
         with self._health.timing(header):
             hazards = self._detector.update(rgb, outlook, self._camera.calibration)
         self._health.say("running")

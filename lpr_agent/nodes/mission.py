@@ -61,7 +61,8 @@ class MissionNode(SettingsNode[MissionSettings]):
     def _start(self) -> bool:
         """A report sent before the scorer has connected would be lost."""
         scorer = self._reports.get_subscription_count() or self.settings.patrol or not self.settings.wait_for_scorer
-        if not scorer or not self.count_publishers(self.resolve_topic_name("panels/plates")):
+        has_panels = bool(self._mission.graph.bays) or not self.settings.patrol
+        if not scorer or (has_panels and not self.count_publishers(self.resolve_topic_name("panels/plates"))):
             waiting_for = "a plate reader" if scorer else f"a scorer on {self._reports.topic_name}"
             self.get_logger().info(f"waiting for {waiting_for}", throttle_duration_sec=10.0)
             self._health.say(f"waiting for {waiting_for}", WARN)

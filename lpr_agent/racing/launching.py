@@ -24,14 +24,16 @@ from launch_ros.actions import Node
 from launch import Action, LaunchContext, LaunchDescription
 from lpr_agent.arena.conditions import CONDITIONS
 from lpr_agent.arena.robot import ROBOTS
+from lpr_agent.arena.street.rounds import MAX_ROUNDS
 from lpr_agent.arena.traffic import PROFILES
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
-from lpr_agent.graph import AGENT, ARENA, NodeSpec, remappings
+from lpr_agent.graph import AGENT, ARENA, PATROL, PATROLLING, STREET, NodeSpec, remappings
+from lpr_agent.racing.folders import new_folder
 from lpr_agent.racing.isolation import claim_domain, isolated_environment
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.parameters import Parameters
-from lpr_agent.racing.setup import gazebo_command, prepare, prepare_robot
+from lpr_agent.racing.setup import PATROL_ROBOT, gazebo_command, prepare, prepare_patrol, prepare_robot
 from lpr_agent.resources import share_dir
 from lpr_agent.settings import suggestion
 
@@ -61,8 +63,17 @@ _AGENT = {
 _ROBOT = {
     "calibration_file": ("", "What `lpr-agent calibrate` wrote; `params_file` overrides it", None),
     "image_topic": ("image_raw", "The camera's raw topic, with camera_info beside it", None),
+    "side_image_topic": ("", "A side camera's raw topic. With one, the patrol's nodes start too", None),
     "cmd_vel_topic": ("cmd_vel", "The base's topic", None),
     "use_sim_time": ("false", "Whether the nodes go by /clock", _FLAG),
+}
+_PATROL = {
+    "course": ("street", "A shipped course's name, or a course file with `parking`", None),
+    "rounds": ("3", "For how many rounds the street keeps changing", [str(n + 1) for n in range(MAX_ROUNDS)]),
+    "log_file": ("", "The patrol's log; by default in a new folder under runs/", None),
+    "use_sim_time": _RACE["use_sim_time"],
+    **{name: _ARENA[name] for name in ("conditions", "headless")},
+    "seed": ("1", "Draws the vehicles and the changes", None),
 }
 
 Given = Mapping[str, str]
@@ -75,6 +86,10 @@ def launch_description(arena: bool, agent: bool) -> LaunchDescription:
 
 def robot_launch_description() -> LaunchDescription:
     return _describe(_COMMON | _AGENT | _ROBOT, _robot)
+
+
+def patrol_launch_description() -> LaunchDescription:
+    return _describe(_COMMON | _AGENT | _PATROL, _patrol)
 
 
 def _describe(arguments: Mapping[str, tuple], actions: Callable[[Given, Path], list[Action]]) -> LaunchDescription:
@@ -92,40 +107,60 @@ def _describe(arguments: Mapping[str, tuple], actions: Callable[[Given, Path], l
     return LaunchDescription([*declarations, OpaqueFunction(function=set_up)])
 
 
-def _race(arena: bool, agent: bool, given: Given, scratch: Path) -> list[Action]:
+def _options(given: Given, robot: str) -> RaceOptions:
     if not given["seed"].isdecimal():
         raise LprError(f"seed must be a whole number, not {given['seed']!r}")
     params = Path(given["params_file"]).expanduser() if given["params_file"] else None
-    options = RaceOptions(
-        int(given["seed"]), given["course"], given["traffic"], given["robot"], params, conditions=given["conditions"]
+    return RaceOptions(
+        int(given["seed"]), given["course"], given["traffic"], robot, params, conditions=given["conditions"]
     )
+
+
+def _race(arena: bool, agent: bool, given: Given, scratch: Path) -> list[Action]:
+    options = _options(given, given["robot"])
     course, parameters = prepare(options, use_sim_time=_is_set(given, "use_sim_time"))
     nodes = functools.partial(_nodes, parameters, scratch, remappings(options.robot))
     actions = _environment(given, own_domain=arena and agent)
     if arena:
         world = build_world(course, options.seed, options.traffic, options.robot, options.conditions, scratch)
         actions += [*_simulator(world, _is_set(given, "headless")), *nodes(ARENA, "")]
-    return actions + (nodes(_chosen(given), given["namespace"]) if agent else [])
+    return actions + (nodes(_chosen(given, AGENT), given["namespace"]) if agent else [])
+
+
+def _patrol(given: Given, scratch: Path) -> list[Action]:
+    options, rounds = _options(given, PATROL_ROBOT), int(given["rounds"])
+    log = Path(given["log_file"] or new_folder(f"patrol-seed-{options.seed}") / "patrol.sqlite").expanduser()
+    course, parameters = prepare_patrol(options, rounds, log, _is_set(given, "use_sim_time"))
+    world = build_world(course, options.seed, options.traffic, options.robot, options.conditions, scratch, rounds)
+    nodes = functools.partial(_nodes, parameters, scratch, remappings(options.robot))
+    return [
+        *_environment(given, own_domain=True),
+        *_simulator(world, _is_set(given, "headless")),
+        *nodes((*ARENA, STREET), ""),
+        *nodes(_chosen(given, PATROLLING), given["namespace"]),
+    ]
 
 
 def _robot(given: Given, scratch: Path) -> list[Action]:
     files = [Path(given[name]).expanduser() for name in ("calibration_file", "params_file") if given[name]]
     parameters = prepare_robot(files, _is_set(given, "use_sim_time"))
     topics = {"image_raw": given["image_topic"], "cmd_vel": given["cmd_vel_topic"]}
-    return _environment(given, False) + _nodes(parameters, scratch, topics, _chosen(given), given["namespace"])
+    side = {"side/image_raw": given["side_image_topic"]} if given["side_image_topic"] else {}
+    specs = _chosen(given, (*AGENT, *PATROL) if side else AGENT)
+    return _environment(given, False) + _nodes(parameters, scratch, topics | side, specs, given["namespace"])
 
 
 def _is_set(given: Given, flag: str) -> bool:
     return given[flag].lower() == "true"
 
 
-def _chosen(given: Given) -> list[NodeSpec]:
-    names = [spec.name for spec in AGENT]
+def _chosen(given: Given, specs: Sequence[NodeSpec]) -> list[NodeSpec]:
+    names = [spec.name for spec in specs]
     only, without = (given[key].replace(",", " ").split() for key in ("only", "without"))
     for name in (*only, *without):
         if name not in names:
             raise LprError(f"unknown node {name}{suggestion(name, names)}")
-    return [spec for spec in AGENT if spec.name in (only or names) and spec.name not in without]
+    return [spec for spec in specs if spec.name in (only or names) and spec.name not in without]
 
 
 def _environment(given: Given, own_domain: bool) -> list[Action]:

@@ -1,8 +1,12 @@
 """Nodes that share this process. Lockstep serves them in a fixed order, so that it repeats exactly."""
 
+import contextlib
 import inspect
-from collections.abc import Callable, Sequence
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, Self
 
 import rclpy
@@ -11,6 +15,8 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from lpr_agent.nodes.base import SettingsNode, tune_process
+from lpr_agent.racing.isolation import claim_domain, isolated_environment
+from lpr_agent.racing.parameters import Parameters
 
 
 class LocalNodes:
@@ -43,6 +49,16 @@ class LocalNodes:
         """Returns when no node has anything left to do. Within a process, DDS delivers a message as it is published."""
         while any([_serve(node) for node in self._nodes]):  # noqa: C419 - every node is served in each round
             pass
+
+
+@contextlib.contextmanager
+def isolated_nodes(parameters: Parameters, *ros_arguments: str) -> Iterator[LocalNodes]:
+    """On a ROS domain of their own, leaving no files behind."""
+    with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch:
+        os.environ.update(isolated_environment(claim_domain()), ROS_LOG_DIR=scratch)
+        parameters.write(file := Path(scratch) / "params.yaml", list(parameters.settings))
+        with LocalNodes(["--ros-args", "--params-file", str(file), *ros_arguments, "--disable-stdout-logs"]) as nodes:
+            yield nodes
 
 
 def _serve(node: Node) -> bool:

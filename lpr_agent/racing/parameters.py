@@ -7,14 +7,14 @@ from typing import Any
 import yaml
 
 from lpr_agent.errors import LprError
-from lpr_agent.graph import AGENT, ARENA
+from lpr_agent.graph import EVERY_NODE
 from lpr_agent.node_settings.wiring import BaseWiring
 from lpr_agent.resources import share_dir
 from lpr_agent.settings import flatten, suggestion
 from lpr_agent.yaml_files import load_yaml
 
 _SECTION = "ros__parameters"
-_EVERY_NODE = ("**", "*")
+_WILDCARDS = ("**", "*")
 _MAX_DEPTH = 8
 _STAMPED = "enable_stamped_cmd_vel"
 
@@ -25,13 +25,12 @@ def preset_path(name: str) -> Path:
 
 class Parameters:
     def __init__(self, use_sim_time: bool = True) -> None:
-        specs = (*ARENA, *AGENT)
-        self.settings = {spec.name: spec.defaults() for spec in specs}
-        self._use_sim_time = {spec.name: use_sim_time and spec.reads_clock for spec in specs}
+        self.settings = {spec.name: spec.defaults() for spec in EVERY_NODE}
+        self._use_sim_time = {spec.name: use_sim_time and spec.reads_clock for spec in EVERY_NODE}
 
     def update(self, node: str, values: Mapping[str, Any]) -> None:
         values = {name: value for name, value in values.items() if name != "use_sim_time"}  # the way of running sets it
-        if node in _EVERY_NODE:
+        if node in _WILDCARDS:
             self.update_any(list(self.settings), values)
         elif node not in self.settings:
             raise LprError(f"unknown node {node}{suggestion(node, list(self.settings))}")
@@ -57,7 +56,7 @@ class Parameters:
 
     def update_from(self, document: Any) -> None:
         """Takes a ROS parameter file's content. A node's own section overrides the wildcard's."""
-        for node, values in sorted(_sections(document or {}, ""), key=lambda section: section[0] not in _EVERY_NODE):
+        for node, values in sorted(_sections(document or {}, ""), key=lambda section: section[0] not in _WILDCARDS):
             self.update(node, values)
 
     def update_from_file(self, path: Path) -> None:

@@ -20,7 +20,7 @@ from lpr_agent.arena.course import Course
 from lpr_agent.arena.traffic import actor_names
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
-from lpr_agent.graph import AGENT, ARENA, NodeSpec, remapping_arguments
+from lpr_agent.graph import AGENT, ARENA, STREET, NodeSpec, remapping_arguments
 from lpr_agent.racing.isolation import claim_domain, isolated_environment
 from lpr_agent.racing.local_nodes import LocalNodes
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
@@ -43,10 +43,13 @@ class Race:
         parameters: Parameters,
         folder: Path,
         agent: Sequence[NodeSpec] = AGENT,
+        rounds: int = 0,
     ) -> None:
+        """With `rounds` it is a patrol, which ends after so many."""
+        self._rounds = rounds
         self._options, self._course, self._parameters, self._folder = options, course, parameters, folder
         self.guests: list[Callable[..., Any]] = []  # each makes one more node to run in this process
-        self._specs = (*ARENA, *(() if options.agent else agent))
+        self._specs = (*ARENA, *([STREET] if rounds else []), *(() if options.agent else agent))
         self._free = options.realtime or options.agent is not None
         self.domain, self._patience = claim_domain(), _patience()
         self._processes = Processes(folder / "logs")
@@ -58,7 +61,13 @@ class Race:
         os.environ.update(isolated_environment(self.domain), ROS_LOG_DIR=str(self._folder.resolve() / "logs"))
         with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, self._processes:
             world = build_world(
-                self._course, options.seed, options.traffic, options.robot, options.conditions, Path(scratch)
+                self._course,
+                options.seed,
+                options.traffic,
+                options.robot,
+                options.conditions,
+                Path(scratch),
+                max(self._rounds, 1),
             )
             rate = () if self._free else ("-z", str(_LOCKSTEP_HZ))
             self._processes.start("Gazebo", gazebo_command("-s", "--headless-rendering", *rate, world))
@@ -98,9 +107,8 @@ class Race:
                 nodes.add(spec.create)
         if self._options.agent:
             self._processes.start("agent", shlex.split(self._options.agent))
-        bridge = nodes.add(
-            functools.partial(Bridge, self._options.robot, actor_names(self._course), self._wait_for_gazebo)
-        )
+        bodies = [*actor_names(self._course), *([STREET.name] if self._rounds > 1 else [])]
+        bridge = nodes.add(functools.partial(Bridge, self._options.robot, bodies, self._wait_for_gazebo))
         recorder = nodes.add(Recorder)
         self.trace = recorder.trace
         for guest in self.guests:
@@ -111,14 +119,22 @@ class Race:
         began, began_ms = time.monotonic(), bridge.time_ms
         advance = (self._let_run if self._free else self._lockstep)(nodes, bridge, recorder)
         shown = None
-        while not (recorder.score and (recorder.score["ended"] or "agent" in self._processes.ended())):
+        while not (ended := self._ending(recorder)):
             advance()
-            if recorder.score is not shown:
+            if recorder.score is not shown and recorder.score:
                 show(shown := recorder.score)
+        assert recorder.score
         if not recorder.score["ended"] and recorder.score["started_at"] is None:
             raise self._processes.failure("agent")
-        score = {**recorder.score, "ended": recorder.score["ended"] or "agent exited"}
+        score = {**recorder.score, "ended": ended}
         return score, (bridge.time_ms - began_ms) / 1000, time.monotonic() - began
+
+    def _ending(self, recorder: Recorder) -> str | None:
+        if not recorder.score:
+            return None
+        if 0 < self._rounds <= recorder.rounds:
+            return "rounds driven"
+        return recorder.score["ended"] or ("agent exited" if "agent" in self._processes.ended() else None)
 
     def _lockstep(self, nodes: LocalNodes, bridge: Bridge, recorder: Recorder) -> Callable[[], None]:
         def advance() -> None:

@@ -2,7 +2,7 @@
 
 import json
 
-from lpr_agent.graph import AGENT, ARENA
+from lpr_agent.graph import EVERY_NODE
 from lpr_agent.settings import Parameter
 
 _INTRODUCTION = """# Parameters
@@ -33,7 +33,7 @@ zeros match nothing.
 def reference() -> str:
     sections = [_INTRODUCTION]
     owners: dict[tuple[str, Parameter], str] = {}
-    for spec in (*AGENT, *ARENA):
+    for spec in EVERY_NODE:
         rows, shared = [], {}
         for name, parameter, _ in spec.defaults().parameters():
             group = name.partition(".")[0]

@@ -3,16 +3,14 @@
 It starts every node and asks it for its topics and services, so the page cannot drift from the code.
 """
 
-import os
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from lpr_agent.graph import AGENT, ARENA
-from lpr_agent.racing.isolation import claim_domain, isolated_environment
-from lpr_agent.racing.local_nodes import LocalNodes
+from lpr_agent.graph import AGENT, EVERY_NODE
+from lpr_agent.racing.local_nodes import isolated_nodes
 from lpr_agent.racing.options import RaceOptions
-from lpr_agent.racing.setup import prepare
+from lpr_agent.racing.setup import PATROL_ROBOT, prepare_patrol
 
 _INTRODUCTION = """# Topics and services
 
@@ -45,7 +43,14 @@ _MEANINGS = {
     "No legs is a stop",
     "license_plate": "[Reports](racing.md#rules)",
     **dict.fromkeys(("alpr/plates", "alpr/passages", "alpr/passages/image"), "See [the ALPR](alpr.md)"),
-    **dict.fromkeys(("lane/image", "hazards/image", "panels/image", "alpr/image"), f"An annotated frame, {_WATCHED}"),
+    **dict.fromkeys(
+        ("lane/image", "hazards/image", "panels/image", "alpr/image", "vehicles/image"),
+        f"An annotated frame, {_WATCHED}",
+    ),
+    "side/image_raw": "The patrol's [side camera](patrol.md#on-a-physical-robot)",
+    "side/image_raw/compressed": "The same, read in its place with `image_transport: compressed`",
+    "vehicles/sightings": "JSON: [one for each vehicle passed](patrol.md#topics). The last 100 are latched",
+    "patrol/findings": "JSON: [each finding and each doubt](patrol.md#topics). The last 100 are latched",
     "hazards/markers": f"What the hazard detector sees, {_WATCHED}",
     "timing": f"JSON: `node`, `stamp`, `cpu_ms`, {_WATCHED}",
     "/diagnostics": "Each node's [rate, latency and reason for a stop](safety.md#diagnostics)",
@@ -57,10 +62,9 @@ _BUILT_IN = ("parameter", "clock", "rosout", "get_type_description")
 def topic_reference() -> str:
     rows: dict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch:
-        os.environ.update(isolated_environment(claim_domain()), ROS_LOG_DIR=scratch)
-        prepare(RaceOptions())[1].write(file := Path(scratch) / "params.yaml", [spec.name for spec in (*AGENT, *ARENA)])
-        with LocalNodes(["--ros-args", "--params-file", str(file), "--disable-stdout-logs"]) as nodes:
-            for spec in (*AGENT, *ARENA):
+        options = RaceOptions(course="street", robot=PATROL_ROBOT)
+        with isolated_nodes(prepare_patrol(options, 1, Path(scratch) / "patrol.sqlite")[1]) as nodes:
+            for spec in EVERY_NODE:
                 node = nodes.add(spec.create)
                 ends = [(0, end.topic_name, end.msg_type) for end in node.publishers]
                 ends += [(1, end.topic_name, end.msg_type) for end in node.subscriptions]
@@ -77,7 +81,7 @@ def topic_reference() -> str:
 
 
 def _listed(nodes: list[str]) -> str:
-    return "the agent" if len(nodes) == len(AGENT) else ", ".join(f"`{name}`" for name in dict.fromkeys(nodes))
+    return "the agent" if len(nodes) >= len(AGENT) else ", ".join(f"`{name}`" for name in dict.fromkeys(nodes))
 
 
 if __name__ == "__main__":

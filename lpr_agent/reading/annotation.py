@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from lpr_agent.alpr.geometry import corners_of
+from lpr_agent.detection.geometry import corners_of
 from lpr_agent.errors import LprError
 from lpr_agent.reading.outputs import Record
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lpr_agent.report.timeline import data_uri, timed_poses, write_page
+from lpr_agent.report.html import data_uri
+from lpr_agent.report.timeline import timed_poses, write_page
 from lpr_agent.report.trace import Trace
 
 

@@ -1,18 +1,16 @@
 """What every report has: the agent's waits, its charts, its path coloured by speed, and the page itself."""
 
-import base64
 import itertools
 import math
 from pathlib import Path
 from typing import Any
 
 import cv2
-import jinja2
 import numpy as np
 
 from lpr_agent.encoding import encode
-from lpr_agent.racing.folders import write_whole
 from lpr_agent.report import charts
+from lpr_agent.report.html import data_uri, write_html
 from lpr_agent.report.trace import Trace
 
 _WAITING_BELOW = 0.3  # m/s
@@ -29,13 +27,9 @@ def write_page(path: Path, template: str, trace: Trace, duration: float, **conte
     axis, poses = charts.TimeAxis(duration), timed_poses(trace)
     speeds = np.hypot(*np.diff(poses[:, 1:3], axis=0).T) / np.maximum(np.diff(poses[:, 0]), 1e-6)
     top_speed = charts.round_steps(0, max(speeds.max(initial=0.0), 0.1), 8)[-1]
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, ""),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    page = templates.get_template(template).render(
+    write_html(
+        path,
+        template,
         track=[
             (*a[1:3], *b[1:3], _colour(v / top_speed))
             for a, b, v in zip(poses.round(3), poses[1:].round(3), speeds, strict=False)
@@ -50,11 +44,6 @@ def write_page(path: Path, template: str, trace: Trace, duration: float, **conte
         charts=_charts(axis, trace, poses[1:, 0].tolist(), speeds.tolist()),
         **content,
     )
-    write_whole(path, page.encode())
-
-
-def data_uri(content: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def waits(trace: Trace) -> list[tuple[str, float, float]]:

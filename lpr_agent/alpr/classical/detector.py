@@ -4,12 +4,12 @@ import dataclasses
 
 import numpy as np
 
-from lpr_agent.alpr import geometry
-from lpr_agent.alpr.candidates import Candidates, Detection, without_nested
 from lpr_agent.alpr.classical.classifiers import Classifier
 from lpr_agent.alpr.classical.descriptors import DESCRIPTORS
 from lpr_agent.alpr.classical.windows import Search, Sheets, Windows
 from lpr_agent.alpr.settings import AlprSettings
+from lpr_agent.detection import geometry
+from lpr_agent.detection.candidates import Candidates, Detection, without_nested
 
 _MOST_CORRECTION = 0.4
 

@@ -10,11 +10,12 @@ import numpy as np
 
 from lpr_agent.arena import seeds
 from lpr_agent.arena.conditions import BEAM, CONDITIONS, FOG_COLOUR
-from lpr_agent.arena.course import PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
+from lpr_agent.arena.course import PARKED_SIZE, PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
 from lpr_agent.arena.layout import Layout
 from lpr_agent.arena.robot import ROBOTS, robot_model
+from lpr_agent.arena.street.plan import plan_rounds
 from lpr_agent.arena.traffic import TRUCK, schedules
-from lpr_agent.arena.world import figures, indoors, surfaces
+from lpr_agent.arena.world import figures, indoors, street, surfaces
 from lpr_agent.arena.world.mesh import AMBIENT, SUN, Mesh, join
 from lpr_agent.encoding import encode
 from lpr_agent.geometry import Pose
@@ -22,6 +23,7 @@ from lpr_agent.geometry import Pose
 WORLD_NAME = "course"
 # These give a texture's exact colours, and render in software far faster than physically based materials.
 SHADERS = {"painted.vert": "vert.j2", "sunlit.vert": "vert.j2", "sharp.frag": "frag.j2", "soft.frag": "frag.j2"}
+_OUT_OF_SIGHT_Z = -100  # where the vehicles of the other rounds wait
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,9 @@ class Body:
     look: str = ""
 
 
-def build_world(course: Course, seed: int, traffic: str, robot: str, conditions: str, folder: Path) -> Path:
+def build_world(
+    course: Course, seed: int, traffic: str, robot: str, conditions: str, folder: Path, rounds: int = 1
+) -> Path:
     """Returns the SDF file, which refers to the other files by relative paths."""
     art = np.random.default_rng(0)  # the scenery looks the same for every seed
     plates = seeds.plates(course, seed)
@@ -42,19 +46,21 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, conditions:
     solids = [figures.parked_car(bay, light[bay.number]) for bay in course.bays]
     solids += [figures.scenery(item, art) for item in course.scenery]
     painted = {
-        "props": join(solids).mesh(),
+        **({"props": join(solids).mesh()} if solids else {}),
         "ground": surfaces.ground(Layout(course)),
         "walls": surfaces.walls(course, art),
         "sky": surfaces.sky(course),
+        **({"signs": street.signs(course)} if course.parking else {}),
         **{f"panel_{bay.number}": surfaces.panel(bay, plates[bay.number], light[bay.number]) for bay in course.bays},
     }
     sunlit = {
         "pedestrian": figures.pedestrian().mesh(),
         TRUCK: figures.truck().mesh(),
     }
+    parked = _rounds(course, seed, rounds) if course.parking else {}
     assets = folder / "assets"
     assets.mkdir(parents=True, exist_ok=True)
-    for name, mesh in (painted | sunlit).items():
+    for name, mesh in (painted | sunlit | parked).items():
         _write_mesh(mesh, assets / name)
 
     actors = [
@@ -88,6 +94,8 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, conditions:
             step=ROBOTS[robot].physics_step_ms / 1000,
             pose_rate=round(1000 / ROBOTS[robot].frame_period_ms + 0.06, 1),  # just quick enough for every frame
             painted=painted,
+            rounds=list(parked),
+            out_of_sight=_OUT_OF_SIGHT_Z,
             obstacles=_obstacles(course),
             actors=actors,
             start=course.start,
@@ -95,6 +103,11 @@ def build_world(course: Course, seed: int, traffic: str, robot: str, conditions:
         )
     )
     return world
+
+
+def _rounds(course: Course, seed: int, rounds: int) -> dict[str, Mesh]:
+    streets = plan_rounds(course, seed, rounds).rounds
+    return {f"round_{number}": street.parked_vehicles(course, each) for number, each in enumerate(streets, 1)}
 
 
 def _spread(model: str) -> tuple[float, float]:
@@ -114,6 +127,7 @@ def _obstacles(course: Course) -> list[Body]:
     width, depth = course.size
     thickness = 0.1
     bodies = [Body(f"car_{bay.number}", bay.car, bay.car_size) for bay in course.bays]
+    bodies += [Body(f"parked_{bay.number}", bay.pose, PARKED_SIZE) for bay in course.parking]
     for index, item in enumerate(course.scenery):
         shape = "box" if item.kind == "decoy" else "cylinder"
         bodies.append(Body(f"{item.kind}_{index}", item.pose, SCENERY_SIZES[item.kind], shape))

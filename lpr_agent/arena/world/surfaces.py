@@ -38,8 +38,9 @@ def walls(course: Course, rng: np.random.Generator) -> Mesh:
     left, up = np.roll(right, -1, axis=0), (0, 0, WALL_HEIGHT)
     quads = np.stack([left, right, right + up, left + up], axis=1)
     repeats = np.linalg.norm(left - right, axis=1) / _FOREST_LENGTH
+    outdoors = textures.houses if course.parking else textures.forest
     # The texture holds one band for each wall, in that wall's light.
-    view = indoors.wall() if course.taped else cv2.GaussianBlur(textures.forest(rng), (0, 0), 0.7)
+    view = indoors.wall() if course.taped else cv2.GaussianBlur(outdoors(rng), (0, 0), 0.7)
     bands = [_in_sunlight(view, quad) for quad in quads]
     uvs = [(_SQUARE * (count, 0.99) + (0, band + 0.005)) / (1, len(bands)) for band, count in enumerate(repeats)]
     return Mesh(split(quads), split(np.array(uvs)), np.concatenate(bands[::-1]))

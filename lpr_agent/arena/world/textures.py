@@ -1,13 +1,17 @@
-"""Paints the ground, the forest on the walls and the sky, in RGB."""
+"""Paints the ground, the forest or the houses on the walls and the sky, in RGB."""
+
+import itertools
 
 import cv2
 import numpy as np
 import shapely
 
-from lpr_agent.arena.layout import Layout
+from lpr_agent.arena.course import PARKING_SIZE
+from lpr_agent.arena.layout import Layout, rectangle
 from lpr_agent.arena.world import indoors
 
 ROAD, GRASS, WHITE, RED = (84, 84, 84), (28, 140, 68), (255, 255, 255), (254, 0, 0)
+_PAVEMENT, _PAVING = (168, 140, 104), (140, 104, 76)
 _GROUND_PX_PER_M = 300
 _SUBPIXEL_BITS = 4
 _SUPERSAMPLING = 2
@@ -27,6 +31,10 @@ def ground(layout: Layout) -> np.ndarray:
         pixels = [((ring * (1, -1) / size + 0.5) * fine - 0.5) * 2**_SUBPIXEL_BITS for ring in rings]
         cv2.fillPoly(image, [ring.round().astype(np.int32) for ring in pixels], colour, shift=_SUBPIXEL_BITS)
 
+    for bay in layout.course.parking:
+        paint(rectangle(bay.pose, (PARKING_SIZE[0] + 0.1, 0.5), left=-0.1), _PAVEMENT)
+    for bay in layout.course.parking:
+        paint(rectangle(bay.pose, PARKING_SIZE), _PAVING)
     paint(layout.paved, indoors.WHITE_TAPE if taped else WHITE)
     if taped:
         paint(layout.paved & layout.inner_blocks, indoors.YELLOW_TAPE)
@@ -61,6 +69,22 @@ def forest(rng: np.random.Generator) -> np.ndarray:
     ferns = np.clip(6 * (down + 0.3 * clouds(2, 12) + 0.2 * clouds(60, 70) - 1.03), 0, 1)
     image += ferns * ((0.12 + clouds(90, 80) * clouds(40, 30) * 1.7) * (120, 160, 80) - image)
     return np.clip(image, 0, 255).astype(np.uint8)
+
+
+def houses(rng: np.random.Generator) -> np.ndarray:
+    """A terrace in full light, which repeats from side to side."""
+    height, width = 256, 192
+    fronts = []
+    for wall in rng.permutation([(222, 150, 120), (250, 235, 200), (190, 205, 215), (205, 120, 100)]):
+        front = np.clip(wall + rng.normal(0, 5, (height, width, 1)), 0, 255).astype(np.uint8)
+        front[:10], front[:, :2] = (120, 100, 95), (130, 120, 115)
+        for left, top in itertools.product((22, 80, 138), (36, 146)):
+            is_door = (left, top) == (80, 146)
+            pane = (left, top, 32, height - top if is_door else 56)
+            cv2.rectangle(front, pane, rng.integers(40, 140, 3).tolist() if is_door else (70, 90, 110), -1)
+            cv2.rectangle(front, pane, (250, 250, 245), 2)
+        fronts.append(front)
+    return np.hstack(fronts)
 
 
 def sky() -> np.ndarray:

@@ -10,12 +10,12 @@ from typing import Any
 
 from lpr_agent.alpr import Alpr, AlprSettings
 from lpr_agent.alpr.labels import Label, read_labels, unlabelled
+from lpr_agent.dice import Dice
 from lpr_agent.errors import LprError
 from lpr_agent.evaluation.alpr import passing, scoring, small_plates, weather
 from lpr_agent.evaluation.alpr.peer import Peer, peer_pair
 from lpr_agent.evaluation.alpr.scoring import Outcome, summarise
 from lpr_agent.images import load_image
-from lpr_agent.training.alpr.dice import Dice
 from lpr_agent.training.alpr.plate_art import draw_plate
 from lpr_agent.training.alpr.reader_samples import snapshot
 from lpr_agent.training.alpr.stock import LAYOUTS, held_out_stock

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from lpr_agent.alpr import Alpr, Passage, PlateTracker
-from lpr_agent.alpr.geometry import Box, iou
+from lpr_agent.detection.geometry import Box, iou
 from lpr_agent.evaluation.alpr.scoring import FOUND_IOU, same_text, share, timed
 from lpr_agent.evaluation.alpr.small_plates import LabelledPhoto, background, scaled
 from lpr_agent.reading.annotation import Copies, Film

@@ -10,8 +10,8 @@ import numpy as np
 
 from lpr_agent.alpr import Alpr
 from lpr_agent.alpr.decoding import fold
-from lpr_agent.alpr.geometry import Box, iou
 from lpr_agent.alpr.labels import Label, plain
+from lpr_agent.detection.geometry import Box, iou
 from lpr_agent.errors import LprError
 from lpr_agent.images import load_image
 

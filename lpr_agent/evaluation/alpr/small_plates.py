@@ -10,11 +10,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import AlprSettings, geometry
-from lpr_agent.alpr.candidates import Candidates, Detection
+from lpr_agent.alpr import AlprSettings
 from lpr_agent.alpr.detector import PlateDetector
-from lpr_agent.alpr.geometry import Box
 from lpr_agent.alpr.labels import Label
+from lpr_agent.detection import geometry
+from lpr_agent.detection.candidates import Candidates, Detection
+from lpr_agent.detection.geometry import Box
 from lpr_agent.evaluation.alpr.scoring import Answer, Outcome, summarise, timed
 from lpr_agent.images import load_image
 

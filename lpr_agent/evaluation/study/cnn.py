@@ -12,12 +12,14 @@ import cv2
 import keras
 import numpy as np
 
-from lpr_agent.alpr import AlprSettings, geometry
+from lpr_agent.alpr import AlprSettings
 from lpr_agent.alpr.detector import PlateDetector
+from lpr_agent.detection import geometry
 from lpr_agent.evaluation.study.frames import Frames
 from lpr_agent.evaluation.study.trials import Effort
-from lpr_agent.training.alpr import fitting, objectives, packaging, recipe
-from lpr_agent.training.alpr.detector_samples import Truth, target_of
+from lpr_agent.training import fitting, networks
+from lpr_agent.training.alpr import objectives, packaging
+from lpr_agent.training.targets import Truth, target_of
 
 _SIDE = 128
 _BATCH = 8
@@ -30,7 +32,7 @@ def train_cnn(frames: Frames, settings: AlprSettings, effort: Effort) -> PlateDe
     keras.utils.set_random_seed(effort.seed)
     random = np.random.default_rng(effort.seed)
     images, targets = _crops(frames, min(effort.cnn_steps * _BATCH, _MOST_CROPS), random)
-    stem, coarse, fine = parts = recipe.build(recipe.DETECTOR)
+    stem, coarse, fine = parts = networks.plate_detector()
     trainer, warm_up = objectives.detector_trainer(stem, coarse, fine, _SIDE), effort.cnn_steps // 20 + 1
     rate = keras.optimizers.schedules.CosineDecay(
         0.0, max(effort.cnn_steps - warm_up, 1), warmup_target=_LEARNING_RATE, warmup_steps=warm_up
@@ -64,5 +66,5 @@ def _crops(frames: Frames, count: int, random: np.random.Generator) -> tuple[np.
                 for box in boxes
             ]
             images.append(geometry.rectify(image, view, (_SIDE, _SIDE), smooth=False))
-            targets.append(target_of([(geometry.corners_of(box), Truth.CORNERS) for box in placed], _SIDE))
+            targets.append(target_of([(geometry.corners_of(box), Truth.CORNERS) for box in placed], (_SIDE, _SIDE)))
     return np.array(images), np.array(targets)

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from lpr_agent.alpr.decoding import fold
-from lpr_agent.alpr.geometry import containment
-from lpr_agent.alpr.labels import Label, load_labelled_image, read_training_labels
+from lpr_agent.alpr.labels import Label, read_training_labels
+from lpr_agent.detection.geometry import containment
 from lpr_agent.errors import LprError
+from lpr_agent.images import load_named_image
 
 
 @dataclasses.dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Frame:
     labels: tuple[Label, ...]  # each with a box
 
     def image(self) -> np.ndarray:
-        image = load_labelled_image(self.path)
+        image = load_named_image(self.path)
         height, width = image.shape[:2]
         if any(label.box and containment(label.box, (0, 0, width, height)) < 0.5 for label in self.labels):
             raise LprError(f"{self.path}: a plate's box lies mostly outside the image's {width} x {height} pixels")

@@ -9,11 +9,11 @@ from pathlib import Path
 import cv2
 
 from lpr_agent.alpr import AlprSettings
-from lpr_agent.alpr.candidates import Detection
 from lpr_agent.alpr.classical import storage
 from lpr_agent.alpr.classical.descriptors import DESCRIPTORS
 from lpr_agent.alpr.classical.windows import Search, Sheets, Windows
 from lpr_agent.alpr.detector import PlateDetector
+from lpr_agent.detection.candidates import Detection
 from lpr_agent.evaluation.study.fitting import train_models
 from lpr_agent.evaluation.study.results import CNN, Found
 from lpr_agent.evaluation.study.trials import SIDES, Effort, Fold

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from lpr_agent.alpr.geometry import Box
-from lpr_agent.training.alpr.dice import Colour
+from lpr_agent.detection.geometry import Box
+from lpr_agent.dice import Colour
 
 
 class Canvas:

@@ -5,10 +5,10 @@ import itertools
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import geometry
+from lpr_agent.detection import geometry
+from lpr_agent.dice import Dice
 from lpr_agent.training.alpr import trim
 from lpr_agent.training.alpr.canvas import Canvas
-from lpr_agent.training.alpr.dice import Dice
 from lpr_agent.training.alpr.plate_art import PlateArt
 from lpr_agent.training.alpr.stock import Stock
 

@@ -1,35 +1,24 @@
 """The detector's examples: pieces of labelled photos, with plates swapped, added and imitated."""
 
-import enum
 from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import geometry
-from lpr_agent.training.alpr.camera import photograph
+from lpr_agent.detection import geometry
+from lpr_agent.dice import Dice
 from lpr_agent.training.alpr.clutter import draw_clutter
-from lpr_agent.training.alpr.dice import Dice
+from lpr_agent.training.alpr.foul_weather import in_foul_weather
 from lpr_agent.training.alpr.photos import Photo
 from lpr_agent.training.alpr.plate_art import PlateArt, draw_plate, posed
-from lpr_agent.training.alpr.reader_samples import Sample
 from lpr_agent.training.alpr.stock import Stock
+from lpr_agent.training.camera import photograph
+from lpr_agent.training.pool import Sample
+from lpr_agent.training.targets import Placed, Truth, target_of
 
 SIDE = 256
-MOST_PLATES = 8
+_FOUL_WEATHER_SHARE = 0.3
 _WHOLE = (0.0, 0.0, float(SIDE), float(SIDE))
-
-
-class Truth(enum.IntEnum):
-    """What is known of a plate. It follows the eight corner coordinates in a target."""
-
-    ABSENT = 0
-    CORNERS = 1
-    BOX = 2
-    CUT_OFF = 3  # neither rewarded nor punished
-
-
-Placed = list[tuple[np.ndarray, Truth]]
 
 
 def detector_samples(dice: Dice, stock: Stock, photos: Sequence[Photo], real_share: float) -> Iterator[Sample]:
@@ -48,8 +37,10 @@ def detector_samples(dice: Dice, stock: Stock, photos: Sequence[Photo], real_sha
         for _ in range(dice.choice([0, 0, 0, 1] if placed else [0, 1, 2, 3])):
             if (corners := _drop(dice, scene, dice.choice(plates), placed)) is not None:
                 placed.append((corners, Truth.CORNERS))
+        if dice.chance(_FOUL_WEATHER_SHARE):
+            scene = in_foul_weather(dice, scene)
         narrowest = min((geometry.size_of(corners)[0] for corners, _ in placed), default=60)
-        yield photograph(dice, scene, min(0.3 + narrowest / 45, 2.8), 0.7), target_of(placed)
+        yield photograph(dice, scene, min(0.3 + narrowest / 45, 2.8), 0.7), target_of(placed, (SIDE, SIDE))
 
 
 def _backdrop(dice: Dice, stock: Stock) -> np.ndarray:
@@ -117,11 +108,3 @@ def _drop(dice: Dice, scene: np.ndarray, art: PlateArt, placed: Placed) -> np.nd
         return None
     art.paste(scene, corners, _tint(dice, scene[::16, ::16]))
     return corners
-
-
-def target_of(placed: Placed, side: int = SIDE) -> np.ndarray:
-    target, whole = np.zeros((MOST_PLATES, 9), np.float32), (0, 0, side, side)
-    for row, (corners, truth) in zip(target, placed, strict=False):
-        row[:8] = corners.ravel()
-        row[8] = truth if geometry.containment(geometry.box_of(corners), whole) > 0.75 else Truth.CUT_OFF
-    return target

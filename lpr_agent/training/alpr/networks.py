@@ -1,58 +1,10 @@
-"""The Keras networks. They are plain 3 x 3 convolutions, which a CPU runs nearest to its peak rate."""
-
-from typing import Any
+"""The plate reader's network."""
 
 import keras
 from keras import layers, ops
 
 from lpr_agent.alpr import shapes
-
-Tensor = Any
-
-STEM_CHANNELS = 32
-HEAD_CHANNELS = 10  # a score, a log size, and four corner offsets in units of that size
-
-
-def _convolve(x: Tensor, channels: int, strides: Any = 1, size: int = 3) -> Tensor:
-    x = layers.Conv2D(channels, size, strides, "same", use_bias=False)(x)
-    return layers.BatchNormalization(momentum=0.95)(x)
-
-
-def _stage(x: Tensor, channels: int, strides: Any, blocks: int) -> Tensor:
-    """A strided convolution, then residual blocks."""
-    x = layers.ReLU()(_convolve(x, channels, strides))
-    for _ in range(blocks):
-        inner = layers.ReLU()(_convolve(x, channels))
-        x = layers.ReLU()(x + _convolve(inner, channels))
-    return x
-
-
-def _cells(x: Tensor) -> Tensor:
-    rarely_a_plate = keras.initializers.Constant([-4.0] + [0.0] * (HEAD_CHANNELS - 1))
-    small = keras.initializers.RandomNormal(stddev=0.01)
-    return layers.Conv2D(HEAD_CHANNELS, 1, kernel_initializer=small, bias_initializer=rarely_a_plate, dtype="float32")(
-        x
-    )
-
-
-def stem() -> keras.Model:
-    """Pixels from 0 to 255 in, features at a quarter of the resolution out."""
-    image = keras.Input((None, None, 3))
-    features = _convolve(image - 128.0, STEM_CHANNELS, shapes.STEM_STRIDE, size=6)
-    return keras.Model(image, layers.ReLU()(features), name="stem")
-
-
-def coarse_head() -> keras.Model:
-    """The first pass: deep, and wide-eyed enough for a plate that fills the frame."""
-    features = keras.Input((None, None, STEM_CHANNELS))
-    x = _stage(features, 48, 2, 1)
-    return keras.Model(features, _cells(_stage(x, 96, 2, 3)), name="coarse")
-
-
-def fine_head() -> keras.Model:
-    """The further levels: a quarter of the work for each pixel, and only for small plates."""
-    features = keras.Input((None, None, STEM_CHANNELS))
-    return keras.Model(features, _cells(_stage(features, 32, 2, 2)), name="fine")
+from lpr_agent.training.networks import Tensor, convolve, stage
 
 
 def _attend(x: Tensor, heads: int = 4) -> Tensor:
@@ -73,11 +25,11 @@ def reader() -> keras.Model:
     image = keras.Input((shapes.READER_HEIGHT, shapes.READER_WIDTH, 3))
     centred = image - ops.mean(image, axis=(1, 2), keepdims=True)
     x = centred / ops.sqrt(ops.mean(ops.square(centred), axis=(1, 2, 3), keepdims=True) + 4.0)
-    x = layers.ReLU()(_convolve(x, 32, 2, size=4))
-    x = layers.ReLU()(_convolve(x, 32))
-    x = _stage(x, 96, 2, 1)
-    x = _stage(x, 144, (2, 1), 1)
-    x = _stage(x, 176, (2, 1), 0)
+    x = layers.ReLU()(convolve(x, 32, 2, size=4))
+    x = layers.ReLU()(convolve(x, 32))
+    x = stage(x, 96, 2, 1)
+    x = stage(x, 144, (2, 1), 1)
+    x = stage(x, 176, (2, 1), 0)
     columns = layers.Dense(192)(layers.Reshape((shapes.READER_STEPS, -1))(layers.Permute((2, 1, 3))(x)))
     columns = columns + layers.DepthwiseConv1D(7, padding="same")(columns)  # tells attention what lies next to what
     for _ in range(2):

@@ -16,14 +16,15 @@ from onnxruntime import quantization
 from lpr_agent.alpr import decoding, shapes
 from lpr_agent.alpr.reader import TextReader, log_odds
 from lpr_agent.alpr.settings import AlprSettings
-from lpr_agent.training.alpr import fitting
-from lpr_agent.training.alpr.dice import Dice
+from lpr_agent.dice import Dice
+from lpr_agent.training import fitting
 from lpr_agent.training.alpr.plate_art import draw_plate
-from lpr_agent.training.alpr.pool import Source
 from lpr_agent.training.alpr.reader_samples import snapshot
-from lpr_agent.training.alpr.recipe import DETECTOR, Recipe, build
 from lpr_agent.training.alpr.stock import held_out_stock
+from lpr_agent.training.blueprints import BLUEPRINTS
 from lpr_agent.training.export import export_network
+from lpr_agent.training.pool import Source
+from lpr_agent.training.recipe import DETECTOR, Recipe
 
 _TOLERANCE = 0.02  # between Keras and ONNX, on logits that reach into the tens
 _UNCALIBRATED = {"slope": 1.0, "offset": 0.0}
@@ -31,7 +32,7 @@ _UNCALIBRATED = {"slope": 1.0, "offset": 0.0}
 
 def package(recipe: Recipe, weights: Path, source: Source, examples: int = 128) -> list[Path]:
     """Writes the files that the ALPR loads into `recipe.out`, once all of them are made, and returns them."""
-    parts = build(recipe.network)
+    parts = BLUEPRINTS[recipe.network].build()
     fitting.load_weights(parts, weights)
     images = np.array([image for image, _ in itertools.islice(source(recipe.seed), examples)], np.float32)
     with tempfile.TemporaryDirectory() as scratch:

@@ -7,8 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import geometry
-from lpr_agent.alpr.labels import Label, load_labelled_image, read_training_labels
+from lpr_agent.alpr.labels import Label, read_training_labels
+from lpr_agent.detection import geometry
+from lpr_agent.images import load_named_image
 
 LONGEST_SIDE = 1920
 
@@ -22,7 +23,7 @@ class Photo:
 
 def load_photos(folders: Sequence[Path]) -> list[Photo]:
     return [
-        _photo(load_labelled_image(path), labels)
+        _photo(load_named_image(path), labels)
         for folder in folders
         for path, labels in read_training_labels(folder).items()
     ]

@@ -5,14 +5,14 @@ import dataclasses
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import geometry
-from lpr_agent.alpr.geometry import Box
 from lpr_agent.alpr.labels import plain
+from lpr_agent.detection import geometry
+from lpr_agent.detection.geometry import Box
+from lpr_agent.dice import Colour, Dice
 from lpr_agent.panels import texture
 from lpr_agent.panels.layout import PLATE_BOTTOM, PLATE_TOP, TEXTURE_HEIGHT
 from lpr_agent.training.alpr import registration, trim
 from lpr_agent.training.alpr.canvas import Canvas
-from lpr_agent.training.alpr.dice import Colour, Dice
 from lpr_agent.training.alpr.stock import LAYOUTS, Layout, Stock
 from lpr_agent.training.alpr.typefaces import HEIGHT, Typeface
 

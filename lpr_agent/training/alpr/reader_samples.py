@@ -5,15 +5,16 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from lpr_agent.alpr import geometry, shapes
-from lpr_agent.training.alpr.camera import photograph
+from lpr_agent.alpr import shapes
+from lpr_agent.alpr.reader import reader_view
+from lpr_agent.detection import geometry
+from lpr_agent.dice import Dice
 from lpr_agent.training.alpr.clutter import draw_clutter
-from lpr_agent.training.alpr.dice import Dice
 from lpr_agent.training.alpr.photos import Photo
 from lpr_agent.training.alpr.plate_art import PlateArt, draw_plate, posed
 from lpr_agent.training.alpr.stock import Stock
-
-Sample = tuple[np.ndarray, np.ndarray]
+from lpr_agent.training.camera import photograph
+from lpr_agent.training.pool import Sample
 
 _VIEWS = 4  # of each drawn plate, since drawing costs more than photographing
 
@@ -32,7 +33,7 @@ def reader_samples(dice: Dice, stock: Stock, photos: Sequence[Photo], real_share
             art = draw_clutter(dice, stock) if dice.chance(0.015) else draw_plate(dice, stock)
             for _ in range(_VIEWS):
                 scene, corners = snapshot(dice, stock, art)
-                yield geometry.reader_view(scene, misplaced(dice, corners)), encode(art.rows)
+                yield reader_view(scene, misplaced(dice, corners)), encode(art.rows)
 
 
 def _fits(rows: tuple[str, ...]) -> bool:
@@ -81,4 +82,4 @@ def _real_view(dice: Dice, image: np.ndarray, corners: np.ndarray) -> np.ndarray
     down = min(max(round(across * height / width), 8), 400)
     scene = geometry.rectify(image, geometry.grown(corners, 0.25, 0.25), (max(across, 8), down))
     inner = geometry.grown(geometry.outline_of(scene), -1 / 6, -1 / 6)
-    return geometry.reader_view(photograph(dice, scene, across / 150, 0.4), misplaced(dice, inner))
+    return reader_view(photograph(dice, scene, across / 150, 0.4), misplaced(dice, inner))

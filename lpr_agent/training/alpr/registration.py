@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from lpr_agent.alpr.shapes import ALPHABET
-from lpr_agent.training.alpr.dice import Dice
+from lpr_agent.dice import Dice
 from lpr_agent.training.alpr.stock import Layout, Stock, word
 from lpr_agent.training.alpr.typefaces import HEIGHT, Typeface
 

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 import yaml
 
+from lpr_agent.dice import Dice
 from lpr_agent.training.alpr import typefaces
-from lpr_agent.training.alpr.dice import Dice
 from lpr_agent.training.alpr.typefaces import Typeface
+from lpr_agent.training.pictures import piece_of
 
 Range = tuple[float, float]
 
@@ -43,15 +44,7 @@ class Stock:
     pictures: Sequence[np.ndarray]  # photos without plates
 
     def picture(self, dice: Dice, width: int, height: int) -> np.ndarray:
-        """A piece of some photo, or coloured clouds."""
-        if not self.pictures or dice.chance(0.1):
-            cells = dice.randint(2, 12)
-            return cv2.resize(dice.grain(cells, cells), (width, height), interpolation=cv2.INTER_CUBIC)
-        photo = dice.choice(self.pictures)
-        zoom = min(dice.log_uniform(0.4, 2.5), photo.shape[1] / width, photo.shape[0] / height)
-        across, down = max(int(width * zoom), 1), max(int(height * zoom), 1)
-        left, top = dice.randint(0, photo.shape[1] - across), dice.randint(0, photo.shape[0] - down)
-        return cv2.resize(photo[top : top + down, left : left + across], (width, height))
+        return piece_of(dice, self.pictures, width, height)
 
 
 def training_stock(

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from lpr_agent.alpr.geometry import Box
+from lpr_agent.detection.geometry import Box
+from lpr_agent.dice import Colour, Dice
 from lpr_agent.training.alpr.canvas import Canvas
-from lpr_agent.training.alpr.dice import Colour, Dice
 from lpr_agent.training.alpr.stock import Stock
 
 BLUE: Colour = (15, 55, 165)

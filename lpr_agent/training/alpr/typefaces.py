@@ -11,8 +11,8 @@ import yaml
 from PIL import Image, ImageDraw, ImageFont
 
 from lpr_agent.alpr.shapes import ALPHABET
+from lpr_agent.dice import Dice
 from lpr_agent.errors import LprError
-from lpr_agent.training.alpr.dice import Dice
 
 HEIGHT = 64
 PLATE_FONTS = Path(__file__).parent / "fonts" / "plates"

@@ -1,9 +1,7 @@
-"""Plates as quadrilaterals: 4 x 2 arrays, clockwise from the top left, with pixel edges at whole numbers."""
+"""Quadrilaterals: 4 x 2 arrays, clockwise from the top left, with pixel edges at whole numbers."""
 
 import cv2
 import numpy as np
-
-from lpr_agent.alpr import shapes
 
 Box = tuple[float, float, float, float]  # x, y, width, height
 
@@ -14,8 +12,12 @@ def corners_of(box: Box) -> np.ndarray:
     return (_UNIT_SQUARE * box[2:] + box[:2]).astype(np.float32)
 
 
+def whole(image: np.ndarray) -> Box:
+    return 0, 0, image.shape[1], image.shape[0]
+
+
 def outline_of(image: np.ndarray) -> np.ndarray:
-    return corners_of((0, 0, image.shape[1], image.shape[0]))
+    return corners_of(whole(image))
 
 
 def box_of(corners: np.ndarray) -> Box:
@@ -23,8 +25,12 @@ def box_of(corners: np.ndarray) -> Box:
     return left, top, right - left, bottom - top
 
 
+def centre_of(box: Box) -> np.ndarray:
+    return np.array([box[0] + box[2] / 2, box[1] + box[3] / 2])
+
+
 def size_of(corners: np.ndarray) -> tuple[float, float]:
-    """Width and height along the plate's own edges."""
+    """Width and height along its own edges."""
     top, right, bottom, left = np.hypot(*(corners[[1, 2, 3, 0]] - corners).T).tolist()
     return (top + bottom) / 2, (left + right) / 2
 
@@ -57,6 +63,20 @@ def homography(source: np.ndarray, target: np.ndarray) -> np.ndarray:
     return cv2.getPerspectiveTransform((source - 0.5).astype(np.float32), (target - 0.5).astype(np.float32))
 
 
+def cut_out(image: np.ndarray, box: Box) -> np.ndarray:
+    """A view of the part of the box that lies in the image, and at least a pixel."""
+    height, width = image.shape[:2]
+    left, top = min(max(round(box[0]), 0), width - 1), min(max(round(box[1]), 0), height - 1)
+    return image[top : max(round(box[1] + box[3]), top + 1), left : max(round(box[0] + box[2]), left + 1)]
+
+
+def shrunk(array: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """By halves, which skips no pixels and is far quicker than an area filter."""
+    while array.shape[1] > 2 * size[0] + 2 and array.shape[0] > 2 * size[1] + 2:
+        array = cv2.resize(array, (array.shape[1] // 2, array.shape[0] // 2))
+    return array if array.shape[1::-1] == size else cv2.resize(array, size)
+
+
 def rectify(image: np.ndarray, corners: np.ndarray, size: tuple[int, int], smooth: bool = True) -> np.ndarray:
     """The quadrilateral as an upright picture of the given width and height."""
     height, width = image.shape[:2]
@@ -71,7 +91,3 @@ def rectify(image: np.ndarray, corners: np.ndarray, size: tuple[int, int], smoot
     matrix = homography(corners, corners_of((0, 0, *size)))
     flags = cv2.INTER_CUBIC if smooth else cv2.INTER_LINEAR
     return cv2.warpPerspective(patch, matrix, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-
-
-def reader_view(image: np.ndarray, corners: np.ndarray) -> np.ndarray:
-    return rectify(image, corners, (shapes.READER_WIDTH, shapes.READER_HEIGHT))

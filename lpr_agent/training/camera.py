@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lpr_agent.training.alpr.dice import Dice
+from lpr_agent.dice import Dice
 
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)[:, None]
 

@@ -12,8 +12,7 @@ import keras
 import numpy as np
 
 from lpr_agent.errors import LprError
-from lpr_agent.training.alpr.pool import SamplePool
-from lpr_agent.training.alpr.reader_samples import Sample
+from lpr_agent.training.pool import Sample, SamplePool
 
 _WARM_UP = 0.03  # of the time
 _REPORT_EVERY_S = 20.0

@@ -1,11 +1,11 @@
-"""From a head's grid of cells to a short list of places where a plate may be."""
+"""From a head's grid of cells to a short list of places where a thing may be."""
 
 import dataclasses
 
 import numpy as np
 
-from lpr_agent.alpr import geometry, shapes
-from lpr_agent.alpr.geometry import Box
+from lpr_agent.detection import geometry, grid
+from lpr_agent.detection.geometry import Box
 
 _MOST_CELLS = 2000  # of one level; bounds the time that a wall of plate-like things can take
 
@@ -20,13 +20,13 @@ class Detection:
         return geometry.box_of(self.corners)
 
 
-def without_nested(plates: list[Detection]) -> list[Detection]:
+def without_nested(found: list[Detection]) -> list[Detection]:
     """Surest first, less each that lies mostly within a surer one or round it."""
-    plates = sorted(plates, key=lambda plate: -plate.score)
-    boxes = [plate.box for plate in plates]
+    found = sorted(found, key=lambda each: -each.score)
+    boxes = [each.box for each in found]
     return [
-        plate
-        for rank, plate in enumerate(plates)
+        each
+        for rank, each in enumerate(found)
         if all(geometry.containment(boxes[rank], surer) < 0.5 for surer in boxes[:rank])
     ]
 
@@ -43,7 +43,7 @@ class Candidates:
         best = np.argsort(-cells[rows, columns, 0])[:_MOST_CELLS]
         rows, columns = rows[best], columns[best]
         chosen = cells[rows, columns]
-        shape = np.exp(chosen[:, 1, None, None].clip(-3, 4)) * (chosen[:, 2:].reshape(-1, 4, 2) + shapes.USUAL_CORNERS)
+        shape = np.exp(chosen[:, 1, None, None].clip(-3, 4)) * (chosen[:, 2:].reshape(-1, 4, 2) + grid.USUAL_CORNERS)
         centres = np.stack([columns, rows], axis=1)[:, None] + 0.5
         return cls((centres + shape) * stride, 1 / (1 + np.exp(-chosen[:, 0])))
 

@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 
 from lpr_agent.errors import LprError
-from lpr_agent.training.alpr.reader_samples import Sample
 
+Sample = tuple[np.ndarray, np.ndarray]  # a network's input, and its target
 Source = Callable[[int], Iterator[Sample]]  # from a seed
 
 

@@ -1,21 +1,44 @@
-"""lpr-agent train plate_detector, and lpr-agent train plate_reader."""
+"""lpr-agent train, for the networks that learn from generated examples against the clock."""
 
 import argparse
+import importlib
 import os
-from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+from lpr_agent.cli.arguments import within
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.inference import shipped_network
-from lpr_agent.training.alpr import recipe as recipes
-from lpr_agent.training.alpr.recipe import DETECTOR, READER, Recipe
+from lpr_agent.training import recipe as recipes
+from lpr_agent.training.recipe import DETECTOR, MATCHER, READER, VEHICLE_DETECTOR, Recipe
+from lpr_agent.training.sources import sample_source
 
-# Batch size, then the learning rate and the share of real plates from nothing, and the same two when fine-tuning.
-_DEFAULTS = {DETECTOR: (16, (2e-3, 0.5), (2e-4, 0.7)), READER: (64, (1e-3, 0.02), (1e-4, 0.25))}
+SUMMARIES = {
+    DETECTOR: "the ALPR's detector",
+    READER: "the ALPR's reader",
+    VEHICLE_DETECTOR: "the detector of vehicles and wheels",
+    MATCHER: "the Siamese network that matches wheels",
+}
+# Batch size, then the learning rate and the share of real examples from nothing, and the same two when fine-tuning.
+_DEFAULTS = {
+    DETECTOR: (16, (2e-3, 0.5), (2e-4, 0.7)),
+    READER: (64, (1e-3, 0.02), (1e-4, 0.25)),
+    VEHICLE_DETECTOR: (24, (1.5e-3, 0.15), (3e-4, 0.4)),
+    MATCHER: (24, (3e-3, 0.0), (5e-4, 0.0)),
+}
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", nargs="*", type=Path, metavar="DIR", help="folders with a labels.csv")
+def add_options(parser: argparse.ArgumentParser, network: str) -> None:
+    parser.set_defaults(data=[], real_share=None, fonts=[], slogan_fonts=[], backdrops=[])
+    folder: dict[str, Any] = {"action": "append", "type": Path, "metavar": "DIR"}
+    if network != MATCHER:
+        parser.add_argument("data", nargs="*", type=Path, metavar="DIR", help="folders with a labels.csv")
+        parser.add_argument("--real-share", type=within(float, 0, 1), metavar="0..1", help="of examples from them")
+    if network == VEHICLE_DETECTOR:
+        parser.add_argument("--backdrops", help="photos to stand generated vehicles before", **folder)
+    elif network != MATCHER:
+        parser.add_argument("--fonts", help="more fonts for plates", **folder)
+        parser.add_argument("--slogan-fonts", help="for slogans only", **folder)
     start = parser.add_mutually_exclusive_group()
     start.add_argument("--fine-tune", action="store_true", help="start from the shipped weights")
     start.add_argument("--start", type=Path, metavar="FILE", help="start from the .npz of an earlier run")
@@ -24,11 +47,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--batch-size", type=within(int, 2, 65536), metavar="N")
     parser.add_argument("--learning-rate", type=within(float, 1e-8, 1), metavar="RATE", help="at its peak")
-    parser.add_argument("--real-share", type=within(float, 0, 1), metavar="0..1", help="of examples with real plates")
-    parser.add_argument("--fonts", action="append", type=Path, default=[], metavar="DIR", help="more fonts for plates")
-    parser.add_argument(
-        "--slogan-fonts", action="append", type=Path, default=[], metavar="DIR", help="for slogans only"
-    )
     workers = max((os.cpu_count() or 1) // 2, 1)
     parser.add_argument("--workers", type=within(int, 1, 512), default=workers, metavar="N", help="that make examples")
     parser.add_argument(
@@ -56,30 +74,22 @@ def train(stem: Path, arguments: argparse.Namespace) -> None:
         data=tuple(arguments.data),
         fonts=tuple(arguments.fonts),
         slogan_fonts=tuple(arguments.slogan_fonts),
+        backdrops=tuple(arguments.backdrops),
         start=start,
         workers=arguments.workers,
         pool_gigabytes=arguments.pool,
         bfloat16=arguments.bfloat16,
         seed=arguments.seed,
     )
-    source = recipes.sample_source(recipe)
+    source = sample_source(recipe)
     if recipe.minutes:
         recipes.train(recipe, source)
+    family, command = ("alpr", "read") if network in (DETECTOR, READER) else ("wheels", "vehicle match")
     try:
-        from lpr_agent.training.alpr.packaging import package  # Keras takes seconds to import
-
+        package = importlib.import_module(f"lpr_agent.training.{family}.packaging").package  # Keras takes seconds
         package(recipe, recipe.weights if recipe.minutes else start, source)
     except ImportError as error:
         raise LprError(
             f"exporting needs {error.name}: install it, then pass --start {recipe.weights} --minutes 0"
         ) from None
-    print(f"done: use it with `lpr-agent read --networks {recipe.out}`")
-
-
-def within(kind: type, low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= kind(text) <= high:
-            raise argparse.ArgumentTypeError(f"must be from {low:g} to {high:g}, not {text}")
-        return kind(text)
-
-    return number
+    print(f"done: use it with `lpr-agent {command} --networks {recipe.out}`")

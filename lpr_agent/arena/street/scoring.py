@@ -1,0 +1,126 @@
+"""Sets a patrol's log against what the arena planted. A sighting is placed by where the robot truly was."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lpr_agent.arena.course import PARKING_OFFSET, Course
+from lpr_agent.arena.street.plan import CLONED, HIDDEN, MOVED, REPLACED, Change, Parked, Plan
+from lpr_agent.arena.street.rounds import RoundCounter
+from lpr_agent.vehicles.log.identity import NEW
+from lpr_agent.vehicles.log.records import (
+    OVERSTAY,
+    PLATE_ON_OTHER_VEHICLE,
+    VEHICLE_UNDER_OTHER_PLATE,
+    Entry,
+    Finding,
+)
+from lpr_agent.vehicles.plates import plate_key
+
+_ABREAST_M = math.hypot(PARKING_OFFSET, 0.3)
+
+
+@dataclasses.dataclass(frozen=True)
+class _Truth:
+    round: int
+    bay: int
+    parked: Parked
+
+    @property
+    def shows(self) -> str | None:
+        return None if self.parked.hidden else self.parked.plate.text
+
+
+class PatrolScore:
+    def __init__(
+        self, course: Course, plan: Plan, poses: Sequence[tuple[float, ...]], entries: Sequence[Entry], limit_s: float
+    ) -> None:
+        """`poses` are the robot's time, x and y, and `limit_s` the longest stay allowed."""
+        self._plan, self._entries, self._limit_s = plan, entries, limit_s
+        track, counter = np.array(poses)[:, :3], RoundCounter(course)
+        rounds = [min(counter.update(place), len(plan.rounds) - 1) for place in track[:, 1:]]
+        self._truths: dict[int, _Truth] = {}
+        for entry in entries:
+            moment = int(np.abs(track[:, 0] - entry.sighting.stamp).argmin())
+            distance, bay = min((math.dist(bay.pose.position, track[moment, 1:]), bay.number) for bay in course.parking)
+            if distance < _ABREAST_M and (parked := plan.rounds[rounds[moment]].get(bay)):
+                self._truths[entry.id] = _Truth(rounds[moment], bay, parked)
+        self._seen = {(t.round, t.bay): entry for entry in entries if (t := self._truths.get(entry.id))}
+
+    def result(self, findings: Sequence[Finding]) -> dict[str, Any]:
+        """Only firm findings count, for the patrol or against it."""
+        firm = [finding for finding in findings if finding.firm]
+        true = [finding for finding in firm if self.is_true(finding)]
+        changes = [
+            {"kind": c.kind, "round": c.round + 1, "bays": list(c.bays), "found": self._is_found(c, true)}
+            for c in self._plan.changes
+        ]
+        due = {
+            truth.parked.vehicle
+            for entry in self._entries
+            if (truth := self._truths.get(entry.id)) and self._stay(entry) > self._limit_s
+        }
+        pairs = [(entry.sighting, self._truths[entry.id]) for entry in self._seen.values()]
+        return {
+            "planted": len(changes),
+            "found": sum(change["found"] for change in changes),
+            "false_findings": len(firm) - len(true),
+            "findings": len(firm),
+            "doubts": len(findings) - len(firm),
+            "overstays": len(due),
+            "overstays_found": len({self._truths[f.entry.id].parked.vehicle for f in true if f.kind == OVERSTAY}),
+            "vehicles_passed": sum(map(len, self._plan.rounds)),
+            "vehicles_sighted": len(self._seen),
+            "stray_sightings": len(self._entries) - len(self._seen),
+            "right": {
+                "bay": sum(seen.bay == str(truth.bay) for seen, truth in pairs),
+                "plate": sum(plate_key(seen.plate) == plate_key(truth.shows) for seen, truth in pairs),
+                "type": sum(seen.look.type == truth.parked.design.body for seen, truth in pairs),
+            },
+            "changes": changes,
+        }
+
+    def is_true(self, finding: Finding) -> bool:
+        now, then = (self._truths.get(entry.id) if entry else None for entry in (finding.entry, finding.earlier))
+        if not now or not then:
+            return False
+        if finding.kind == OVERSTAY:
+            return self._stay(finding.entry) > self._limit_s
+        same_vehicle, same_plate = now.parked.vehicle == then.parked.vehicle, now.shows == then.shows
+        if finding.kind == VEHICLE_UNDER_OTHER_PLATE:
+            return same_vehicle and not same_plate
+        return bool(now.shows) and same_plate and not same_vehicle
+
+    def _stay(self, entry: Entry) -> float:
+        """How long the vehicle had truly stood there, from the first round in which it was sighted."""
+        now, since = self._truths[entry.id], entry.sighting.stamp
+        for index in reversed(range(now.round)):
+            parked = self._plan.rounds[index].get(now.bay)
+            if not parked or parked.vehicle != now.parked.vehicle:
+                break
+            if earlier := self._seen.get((index, now.bay)):
+                since = earlier.sighting.stamp
+        return entry.sighting.stamp - since
+
+    def _is_found(self, change: Change, true: Sequence[Finding]) -> bool:
+        """A move or a replacement is no offence, so it is found when the log has it right."""
+        entries = [entry for bay in change.bays if (entry := self._seen.get((change.round, bay)))]
+        if len(entries) < len(change.bays):
+            return False
+        entry = entries[0]
+        if change.kind in (MOVED, REPLACED):
+            vehicle = self._truths[entry.id].parked.vehicle
+            before = [
+                other.vehicle
+                for (index, _), other in self._seen.items()
+                if index == change.round - 1 and self._truths[other.id].parked.vehicle == vehicle
+            ]
+            logged_right = entry.basis == NEW if change.kind == REPLACED else entry.vehicle in before
+            return logged_right and entry.sighting.bay == str(change.bays[0])
+        wanted = {CLONED: {PLATE_ON_OTHER_VEHICLE}, HIDDEN: {VEHICLE_UNDER_OTHER_PLATE}}.get(
+            change.kind, {PLATE_ON_OTHER_VEHICLE, VEHICLE_UNDER_OTHER_PLATE}
+        )
+        return all(any(f.entry.id == each.id and f.kind in wanted for f in true) for each in entries)

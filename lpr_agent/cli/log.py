@@ -1,0 +1,91 @@
+"""`lpr-agent log`: shows, reports, exports and thins a patrol's log. Each works while the patrol goes on."""
+
+import argparse
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from lpr_agent.cli import log_tables
+from lpr_agent.cli.arguments import within
+from lpr_agent.errors import UsageError
+from lpr_agent.evaluation.look_up import time_log
+from lpr_agent.report.patrol_page import write_patrol_report
+from lpr_agent.vehicles.log import PatrolLog, export
+
+_UNITS_S = {"s": 1, "min": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    jobs = parser.add_subparsers(dest="name", required=True, metavar="JOB")
+
+    def add_job(
+        name: str, summary: str, job: Callable[[PatrolLog, argparse.Namespace], None]
+    ) -> argparse.ArgumentParser:
+        subparser = jobs.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        subparser.add_argument("file", type=Path, metavar="FILE", help="a patrol's SQLite log")
+        subparser.set_defaults(job=job)
+        return subparser
+
+    add_job("show", "list the findings", _show).add_argument("--json", action="store_true", help="write JSON Lines")
+    report = add_job("report", "write the findings, with their pictures, as one HTML page", _report)
+    report.add_argument("--out", type=Path, metavar="FILE.html", help="default: beside the log, with its name")
+    table = add_job("export", "write the sightings as CSV", _export)
+    table.add_argument("--findings", action="store_true", help="write the findings instead")
+    drop = add_job("drop", "erase old sightings, with their pictures and findings", _drop)
+    drop.add_argument("--older-than", type=_age, required=True, metavar="AGE", help="such as 90min, 12h, 30d or 4w")
+    timing = jobs.add_parser("time", help="time look-ups in a made-up log", description="Time a made-up log.")
+    timing.add_argument(
+        "--sightings", type=within(int, 1, 2_000_000), default=100_000, metavar="N", help="(%(default)s)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.name == "time":
+        with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch:
+            print(json.dumps(time_log(arguments.sightings, Path(scratch))))
+        return 0
+    with PatrolLog(arguments.file.expanduser(), create=False) as log:
+        arguments.job(log, arguments)
+    return 0
+
+
+def _show(log: PatrolLog, arguments: argparse.Namespace) -> None:
+    with log.reading() as store:
+        if arguments.json:
+            for finding in store.findings():
+                print(json.dumps(finding.record()))
+        else:
+            log_tables.show_findings(list(store.findings()))
+            print("{sightings:,} sightings of {vehicles:,} vehicles".format_map(store.counts()))
+
+
+def _report(log: PatrolLog, arguments: argparse.Namespace) -> None:
+    page = arguments.out or log.path.with_suffix(".html")
+    if page.suffix.lower() not in (".html", ".htm") or page.resolve() == log.path.resolve():
+        raise UsageError(f"--out must name an .html file, not {page}")
+    with log.reading() as store:
+        write_patrol_report(page, store)
+    print(f"Report: {page}")
+
+
+def _export(log: PatrolLog, arguments: argparse.Namespace) -> None:
+    with log.reading() as store:
+        if arguments.findings:
+            export.write_findings(store.findings(), sys.stdout)
+        else:
+            export.write_sightings(store.entries(), sys.stdout)
+
+
+def _drop(log: PatrolLog, arguments: argparse.Namespace) -> None:
+    print(f"Erased {log.drop_older_than(arguments.older_than):,} sightings")
+
+
+def _age(text: str) -> float:
+    """A bare number or an `m` could mean several things, and a wrong guess would erase records."""
+    match = re.fullmatch(rf"([0-9]{{1,9}}(?:\.[0-9]+)?) ?({'|'.join(_UNITS_S)})", text.strip().lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"give a number and one of {', '.join(_UNITS_S)}, such as 30d, not {text!r}")
+    return float(match[1]) * _UNITS_S[match[2]]

@@ -1,0 +1,53 @@
+"""The side camera's frames in; one sighting of each vehicle that the robot passes out."""
+
+import functools
+import os
+import sys
+from typing import Any
+
+import numpy as np
+from std_msgs.msg import Header, String
+
+from lpr_agent.alpr import Alpr
+from lpr_agent.node_settings.patrolling import VehicleIdentifierSettings
+from lpr_agent.nodes.base import BACKLOG, SettingsNode, spin
+from lpr_agent.nodes.health import Health
+from lpr_agent.nodes.images import DebugImage, subscribe_to_images
+from lpr_agent.nodes.messages import seconds, to_json
+from lpr_agent.vehicles import Inspector, PassingVehicles, Sighting
+from lpr_agent.vehicles.picture import with_boxes
+
+
+class VehicleIdentifier(SettingsNode[VehicleIdentifierSettings]):
+    def __init__(self, **options: Any) -> None:
+        super().__init__("vehicle_identifier", VehicleIdentifierSettings(), **options)
+        settings = self.settings
+        read = functools.partial(Alpr(settings.plates.alpr()).read, thorough=False)  # the frames vote instead
+        self._passing = PassingVehicles(Inspector(settings.vehicles), read, settings.passing)
+        self._sightings = self.create_publisher(String, "vehicles/sightings", BACKLOG)
+        self._picture = DebugImage(self, "vehicles/image")
+        self._health = Health(self, timed=True)
+        subscribe_to_images(self, "side/image_raw", self._on_frame, wiring=settings, refuse=self._health.refuse)
+
+    def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
+        with self._health.handling(), self._health.timing(header):
+            sightings = self._passing.update(rgb, seconds(header.stamp) or self.now())
+        self._health.say("running")
+        self._announce(sightings)
+        self._picture.publish(header, lambda: with_boxes(rgb, self._passing.boxes))
+
+    def _announce(self, sightings: list[Sighting]) -> None:
+        for sighting in sightings:
+            self._sightings.publish(to_json(sighting.record()))
+
+    def finish(self) -> None:
+        self._announce(self._passing.finish())
+
+
+def main() -> int:
+    os.nice(5)  # it gives way to the nodes that steer
+    return spin(VehicleIdentifier)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Training of the vehicle and wheel detector, and of the wheel matcher."""

@@ -1,0 +1,85 @@
+"""The three findings. Each is firm only where no likely slip of a reader or a matcher would explain it."""
+
+from collections.abc import Iterator
+
+from lpr_agent.vehicles.log.identity import BAY_AND_WHEELS, Identity, Known
+from lpr_agent.vehicles.log.records import (
+    OVERSTAY,
+    PLATE_ON_OTHER_VEHICLE,
+    VEHICLE_UNDER_OTHER_PLATE,
+    Entry,
+    Finding,
+)
+from lpr_agent.vehicles.log.store import Store
+from lpr_agent.vehicles.plates import is_misread, plate_key
+from lpr_agent.vehicles.settings import ParkingRules
+
+_UNSURE_READ = " The plate was not read surely."
+
+
+def findings_of(store: Store, entry: Entry, identity: Identity, rules: ParkingRules) -> Iterator[Finding]:
+    """Each is raised once in a stay."""
+    found = (
+        _other_vehicle(store, entry, identity),
+        _other_plate(store, entry, identity),
+        _overstay(store, entry, rules),
+    )
+    for finding in filter(None, found):
+        if not store.was_raised(finding.kind, finding.firm, entry, plate_matters=finding.kind != OVERSTAY):
+            yield finding
+
+
+def duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    return (
+        f"{seconds:.0f} s"
+        if minutes < 5
+        else f"{minutes} min"
+        if minutes < 120
+        else f"{minutes // 60} h {minutes % 60} min"
+    )
+
+
+def _other_vehicle(store: Store, entry: Entry, identity: Identity) -> Finding | None:
+    owner, seen = identity.owner, entry.sighting
+    if not owner or not owner.doubted:
+        return None
+    # A weak mismatch is enough if this is plainly the other vehicle that already stood in the bay.
+    shown = bool(owner.compared.different) or (identity.basis == BAY_AND_WHEELS and identity.firm)
+    reason = f"Plate {seen.plate} was first logged on a vehicle that looks different: {owner.compared.reasons()}."
+    doubt = "" if shown and seen.plate_sure else " That may be only a poor view." if seen.plate_sure else _UNSURE_READ
+    return Finding(PLATE_ON_OTHER_VEHICLE, not doubt, reason + doubt, entry, _under_own_plate(store, owner, entry))
+
+
+def _other_plate(store: Store, entry: Entry, identity: Identity) -> Finding | None:
+    known, seen = identity.known or identity.lookalike, entry.sighting
+    own = known and store.plate_of(known.vehicle)
+    if not known or not own or plate_key(own) == plate_key(seen.plate):
+        return None
+    shows = f"shows plate {seen.plate}" if seen.plate else "shows no readable plate"
+    reason = f"A vehicle that looks like the one with plate {own} {shows}: {known.compared.reasons()}."
+    if identity.lookalike:
+        doubt = " It stood elsewhere or long ago, and others have the same wheels."
+    elif is_misread(own, seen.plate):
+        doubt = " One character differs, which may be a misread."
+    elif not seen.plate_sure:
+        doubt = _UNSURE_READ if seen.plate else " Its ends were not both seen well."
+    else:
+        doubt = "" if identity.firm else " The wheels were unclear, or other vehicles look the same."
+    return Finding(VEHICLE_UNDER_OTHER_PLATE, not doubt, reason + doubt, entry, _under_own_plate(store, known, entry))
+
+
+def _under_own_plate(store: Store, known: Known, now: Entry) -> Entry:
+    return store.last_with_own_plate(known.vehicle, now) or known.reference
+
+
+def _overstay(store: Store, entry: Entry, rules: ParkingRules) -> Finding | None:
+    stay = entry.sighting.stamp - entry.arrived
+    if stay <= rules.stay_limit_s:
+        return None
+    reason = (
+        f"Seen in bay {entry.sighting.bay} for {duration(stay)}, where the limit is {duration(rules.stay_limit_s)}."
+    )
+    firm = store.is_firm_stay(entry)
+    doubt = "" if firm else " It may not have been the same vehicle throughout."
+    return Finding(OVERSTAY, firm, reason + doubt, entry, store.first_of_stay(entry))

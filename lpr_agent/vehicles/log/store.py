@@ -1,0 +1,147 @@
+"""The log's rows, read and written. Nothing here judges."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lpr_agent.vehicles.log.records import Entry, Finding
+from lpr_agent.vehicles.matching import Look
+from lpr_agent.vehicles.plates import plate_key
+from lpr_agent.vehicles.sighting import Sighting
+
+_FLOATS = np.dtype("<f4")
+
+
+def _look(row: sqlite3.Row) -> Look:
+    signatures, paint = (np.frombuffer(row[name], _FLOATS) for name in ("signatures", "paint"))
+    flags = bool(row["oriented"]), bool(row["clear"])
+    return Look(row["type"], signatures.reshape(2, -1), paint, row["matcher"], *flags)
+
+
+def _entry(row: sqlite3.Row) -> Entry:
+    plate = row["plate"], bool(row["plate_sure"])
+    sighting = Sighting(row["key"], row["stamp"], _look(row), row["bay"], *plate, row["colour"])
+    return Entry(row["id"], sighting, row["vehicle"], row["basis"], row["arrived"], row["logged"])
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._execute = connection.execute
+
+    def _value(self, query: str, *values: Any) -> Any:
+        row = self._execute(query, values).fetchone()
+        return row and row[0]
+
+    def _latest(self, condition: str, *values: Any) -> Entry | None:
+        row = self._execute(f"SELECT * FROM sightings WHERE {condition} ORDER BY id DESC LIMIT 1", values).fetchone()
+        return row and _entry(row)
+
+    def entry(self, number: int | None) -> Entry | None:
+        return self._latest("id = ?", number)
+
+    def with_key(self, key: str) -> Entry | None:
+        return self._latest("key = ?", key)
+
+    def last_of(self, vehicle: int) -> Entry | None:
+        return self._latest("vehicle = ?", vehicle)
+
+    def last_in(self, bay: str | None) -> Entry | None:
+        return self._latest("bay = ?", bay)
+
+    def last_wearing(self, plate: str | None) -> Entry | None:
+        return self._latest("plate_key = ?", plate_key(plate))
+
+    def reference_of(self, vehicle: int) -> Entry | None:
+        """The sighting that stands for how a vehicle looks."""
+        return self._latest("vehicle = ? AND reference", vehicle) or self.last_of(vehicle)
+
+    def last_with_own_plate(self, vehicle: int, before: Entry) -> Entry | None:
+        plate = plate_key(self.plate_of(vehicle))
+        return self._latest("vehicle = ? AND plate_key = ? AND firm AND id < ?", vehicle, plate, before.id)
+
+    def first_of_stay(self, entry: Entry) -> Entry | None:
+        return self.entry(
+            self._value("SELECT min(id) FROM sightings WHERE vehicle = ? AND arrived = ?", entry.vehicle, entry.arrived)
+        )
+
+    def is_firm_stay(self, entry: Entry) -> bool:
+        """Whether each sighting after the stay's first was surely of the same vehicle."""
+        query = "SELECT 1 FROM sightings WHERE vehicle = ? AND arrived = ? AND stamp > arrived AND NOT firm"
+        return not self._value(query, entry.vehicle, entry.arrived)
+
+    def owner_of(self, plate: str | None) -> int | None:
+        return self._value("SELECT id FROM vehicles WHERE plate_key = ?", plate_key(plate))
+
+    def plate_of(self, vehicle: int) -> str | None:
+        return self._value("SELECT plate FROM vehicles WHERE id = ?", vehicle)
+
+    def references(self) -> dict[int, Look]:
+        rows = self._execute("SELECT * FROM sightings WHERE reference ORDER BY id")
+        return {row["vehicle"]: _look(row) for row in rows}
+
+    def entries(self, newest: int | None = None) -> Iterator[Entry]:
+        """All of them or so many of the newest, oldest first."""
+        after = newest and self._value("SELECT id FROM sightings ORDER BY id DESC LIMIT 1 OFFSET ?", newest)
+        return map(_entry, self._execute("SELECT * FROM sightings WHERE id > ? ORDER BY id", (after or 0,)))
+
+    def findings(self) -> Iterator[Finding]:
+        for row in self._execute("SELECT * FROM findings ORDER BY id"):
+            if entry := self.entry(row["sighting"]):
+                yield Finding(row["kind"], bool(row["firm"]), row["reason"], entry, self.entry(row["earlier"]))
+
+    def pictures(self, entry: Entry) -> dict[str, bytes]:
+        return dict(map(tuple, self._execute("SELECT name, jpeg FROM pictures WHERE sighting = ?", (entry.id,))))
+
+    def counts(self) -> dict[str, int]:
+        return {table: self._value(f"SELECT count(*) FROM {table}") for table in ("sightings", "vehicles")}
+
+    def was_raised(self, kind: str, firm: bool, entry: Entry, plate_matters: bool) -> bool:
+        """In this stay, and at least as firmly."""
+        query = """SELECT 1 FROM sightings s JOIN findings f ON f.sighting = s.id
+            WHERE s.vehicle = ? AND s.arrived = ? AND f.kind = ? AND f.firm >= ? AND (NOT ? OR s.plate_key IS ?)"""
+        plate = plate_key(entry.sighting.plate)
+        return bool(self._value(query, entry.vehicle, entry.arrived, kind, firm, plate_matters, plate))
+
+    def add_vehicle(self) -> int:
+        return self._insert("vehicles", plate=None)
+
+    def register_plate(self, vehicle: int, plate: str) -> None:
+        self._execute("UPDATE vehicles SET plate = ?, plate_key = ? WHERE id = ?", (plate, plate_key(plate), vehicle))
+
+    def add_sighting(
+        self, seen: Sighting, vehicle: int, basis: str, firm: bool, arrived: float, now: float, reference: bool
+    ) -> Entry:
+        look = seen.look
+        number = self._insert(
+            "sightings",
+            **{name: getattr(seen, name) for name in ("key", "stamp", "bay", "plate", "plate_sure", "colour")},
+            **{name: getattr(look, name) for name in ("type", "matcher", "oriented", "clear")},
+            **{name: getattr(look, name).astype(_FLOATS).tobytes() for name in ("signatures", "paint")},
+            plate_key=plate_key(seen.plate),
+            logged=now,
+            vehicle=vehicle,
+            basis=basis,
+            firm=firm,
+            arrived=arrived,
+            reference=reference,
+        )
+        for name, jpeg in seen.pictures.items():
+            self._insert("pictures", sighting=number, name=name, jpeg=jpeg)
+        return Entry(number, seen, vehicle, basis, arrived, now)
+
+    def add_finding(self, finding: Finding) -> None:
+        sightings = {"sighting": finding.entry.id, "earlier": finding.earlier and finding.earlier.id}
+        self._insert("findings", kind=finding.kind, firm=finding.firm, reason=finding.reason, **sightings)
+
+    def drop_logged_before(self, time: float) -> int:
+        """With their pictures and findings, and each vehicle that has no sighting left."""
+        dropped = self._execute("DELETE FROM sightings WHERE logged < ?", (time,)).rowcount
+        if dropped:
+            self._execute("DELETE FROM vehicles WHERE NOT EXISTS (SELECT 1 FROM sightings WHERE vehicle = vehicles.id)")
+        return dropped
+
+    def _insert(self, table: str, **values: Any) -> int:
+        query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+        return self._execute(query, tuple(values.values())).lastrowid or 0
