@@ -150,9 +150,9 @@ def test_the_gallery_agrees_with_comparing_one_by_one():
         assert set(gallery.lookalikes(asked)) == {name for name, other in known.items() if compare(asked, other).same}
 
 
-def test_a_misread_is_one_slip():
-    assert all(is_misread("AB123CD", other) for other in ("AB128CD", "AB23CD", "AB1234CD", "ab-123 cd"))
-    assert not any(is_misread("AB123CD", other) for other in ("BA123CD", "AB123", None))
+def test_a_misread_is_one_slip_or_a_piece():
+    assert all(is_misread("AB123CD", other) for other in ("AB128CD", "AB23CD", "AB1234CD", "ab-123 cd", "AB123"))
+    assert not any(is_misread("AB123CD", other) for other in ("BA123CD", "AB12D", None))
 
 
 def test_a_sighting_that_arrives_twice_is_logged_once(log):

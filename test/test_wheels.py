@@ -43,7 +43,7 @@ def test_selection_passes_over_a_confident_box_where_no_wheel_can_be(decoy):
 
 
 def test_alignment_prefers_the_line_that_more_wheels_lie_on():
-    far_side, middle = wheel(310, 135, 0.9), wheel(150)
+    far_side, middle = wheel(310, 135, 0.9), wheel(230)
     assert select([REAR, FRONT, far_side], BOX, RULES) == (REAR, far_side)
     assert select([REAR, middle, FRONT, far_side], BOX, RULES) == (REAR, FRONT)
 

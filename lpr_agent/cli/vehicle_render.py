@@ -25,6 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--views", type=within(int, 1, 100), default=3, metavar="N", help="of each (%(default)s)")
     parser.add_argument("--seed", type=within(int, 0, 2**31), default=0, metavar="N", help="(%(default)s)")
     parser.add_argument("--backdrops", action="append", type=Path, default=[], metavar="DIR", help="of photos")
+    parser.add_argument("--abreast", action="store_true", help="only as a patrol's side camera sees them")
     parser.add_argument("--crops", action="store_true", help="write crops by body type instead, for `train vehicles`")
     parser.set_defaults(job=_render)
 
@@ -34,7 +35,7 @@ def _render(arguments: argparse.Namespace) -> int:
     if folder.exists() and any(folder.iterdir()):
         raise UsageError(f"{folder} is not empty")
     dice = Dice(2**40 + arguments.seed)  # far from any seed that training uses
-    views = portraits(dice, arguments.vehicles, arguments.views, load_pictures(arguments.backdrops))
+    views = portraits(dice, arguments.vehicles, arguments.views, load_pictures(arguments.backdrops), arguments.abreast)
     total, rows = arguments.vehicles * arguments.views, []
     for index, view in enumerate(track(views, "Rendering", total, console=console, transient=True)):
         image, body, box = view.image, view.design.body, view.shown.box

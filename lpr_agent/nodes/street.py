@@ -12,6 +12,8 @@ from lpr_agent.arena.street.rounds import RoundCounter
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import LATCHED, SettingsNode, spin
 
+_REPEAT_FOR_M = 0.6  # Gazebo now and then loses a request, and no vehicle is in sight this soon
+
 
 class StreetNode(SettingsNode[CourseSettings]):
     def __init__(self, **options: Any) -> None:
@@ -24,6 +26,7 @@ class StreetNode(SettingsNode[CourseSettings]):
         before = self._counter.finished
         if self._counter.update(messages.from_pose(odometry.pose.pose).position) > before:
             self.get_logger().info(f"round {self._counter.finished} is over")
+        if self._counter.into_round < _REPEAT_FOR_M:
             self._rounds.publish(Int32(data=self._counter.finished))
 
 

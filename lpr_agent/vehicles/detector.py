@@ -18,7 +18,7 @@ _FAINTEST = 0.12  # the score at which a cell becomes a candidate
 _MOST_VEHICLES, _MOST_WHEELS = 12, 8
 _MARGIN = 20  # pixels round a vehicle in its view
 _TALLEST_VIEW = 200
-_CLOSE_VIEW = np.array([128, 96])
+_CLOSE_VIEW = (128, 96)
 
 
 class VehicleDetector:
@@ -41,17 +41,10 @@ class VehicleDetector:
         return self._wheels_in(image, _window(vehicle, np.divide(size, zoom)), size)
 
     def look_closer(self, image: np.ndarray, wheel: Wheel) -> Wheel:
-        """Places a wheel more exactly, in a larger view that makes it round, and in that view's mirror image."""
-        window = _window(wheel.box, _CLOSE_VIEW * wheel.box[2:] / shapes.CLOSE_WHEEL)
-        seen = [
-            max(found, key=lambda each: geometry.iou(each.box, wheel.box))
-            for corners in (window, window[[1, 0, 3, 2]])
-            if (found := self._wheels_in(image, corners, tuple(_CLOSE_VIEW.tolist())))
-        ]
-        if not (seen := [each for each in seen if geometry.iou(each.box, wheel.box) > 0.4]):
-            return wheel
-        box = np.average([each.box for each in seen], axis=0, weights=[each.score for each in seen])
-        return dataclasses.replace(wheel, box=tuple(box.tolist()))
+        """Places a wheel more exactly, in a larger view that makes it round."""
+        window = _window(wheel.box, np.multiply(_CLOSE_VIEW, wheel.box[2:]) / shapes.CLOSE_WHEEL)
+        seen = [each for each in self._wheels_in(image, window, _CLOSE_VIEW) if geometry.iou(each.box, wheel.box) > 0.4]
+        return dataclasses.replace(wheel, box=seen[0].box) if seen else wheel
 
     def _wheels_in(self, image: np.ndarray, window: np.ndarray, size: tuple[int, int]) -> list[Wheel]:
         cells, stride = self._cells(_view(image, window, size)), grid.COARSE_STRIDE

@@ -17,7 +17,7 @@ _END_IN_VIEW = (0.2, 0.37)
 _SURE = 1.6  # confidence summed over the reads that agree, less that of the reads that do not
 _MOST_LOOKS = 12  # at each end, so that a robot that stands still does not read for ever
 _ENOUGH_LOOKS = 2  # at each end, to say that there is no plate to read
-_SIGN_VIEW_HEIGHT = 340  # pixels; signs are large, and searching fewer pixels is quicker
+_SIGN_FRAME_WIDTH = 1200  # pixels; signs are large, and searching fewer pixels is quicker
 _AS_DIGITS = str.maketrans("OQDIZSGB", "00012568")
 
 
@@ -74,11 +74,11 @@ class PlateVote:
 
 
 def read_bay(image: np.ndarray, vehicle: Box, prefix: str, read: Reader) -> str | None:
-    """The number on the sign that is above or below the vehicle's middle, and nearest to it."""
-    left, _, width, _ = vehicle
-    view = geometry.cut_out(image, (left + 0.2 * width, 0, 0.6 * width, image.shape[0]))
-    if len(view) > _SIGN_VIEW_HEIGHT:
-        view = geometry.shrunk(view, (max(view.shape[1] * _SIGN_VIEW_HEIGHT // len(view), 1), _SIGN_VIEW_HEIGHT))
+    """The number on the sign that shows above the vehicle, nearest to its middle."""
+    left, top, width, height = vehicle
+    view = geometry.cut_out(image, (left + 0.2 * width, 0, 0.6 * width, top + 0.15 * height))
+    size = np.ceil(np.multiply(view.shape[1::-1], min(_SIGN_FRAME_WIDTH / image.shape[1], 1))).astype(int)
+    view = geometry.shrunk(view, tuple(size.tolist()))
     for sign in sorted(read(view), key=lambda sign: abs(geometry.centre_of(sign.box)[0] - view.shape[1] / 2)):
         number = sign.text.removeprefix(prefix.upper()).translate(_AS_DIGITS)
         if sign.text.startswith(prefix.upper()) and re.fullmatch(r"\d+", number):

@@ -27,6 +27,7 @@ class _Track:
     box: Box
     seen: float
     plate: PlateVote = dataclasses.field(default_factory=PlateVote)
+    bay: str | None = None
     off_middle: float = _ABREAST
     best: tuple[np.ndarray, Box, float] | None = None  # the frame in which it was most nearly abreast
     abreast_since: float = math.inf
@@ -73,9 +74,11 @@ class PassingVehicles:
         began = thread_time()
         track.plate.look(image, track.box, self._read)
         off_middle = abs(geometry.centre_of(track.box)[0] / image.shape[1] - 0.5)
-        if off_middle < track.off_middle and track.box[2] >= _LEAST_WIDTH * image.shape[1]:
-            track.off_middle, track.best = off_middle, (image.copy(), track.box, track.seen)
+        if off_middle < _ABREAST and track.box[2] >= _LEAST_WIDTH * image.shape[1]:
             track.abreast_since = min(track.abreast_since, track.seen)
+            track.bay = track.bay or read_bay(image, track.box, self._settings.bay_prefix, self._read)
+            if off_middle < track.off_middle:
+                track.off_middle, track.best = off_middle, (image.copy(), track.box, track.seen)
         track.cpu_s += thread_time() - began
 
     def _give(self, track: _Track) -> list[Sighting]:
@@ -91,9 +94,10 @@ class PassingVehicles:
             "plate": plate.pictures.get(plate.text or ""),
         }
         jpegs = {name: _jpeg(picture) for name, picture in pictures.items() if picture is not None}
-        bay = read_bay(image, box, self._settings.bay_prefix, self._read)
         cpu_ms = 1000 * (track.cpu_s + thread_time() - began)
-        return [Sighting(uuid.uuid4().hex, stamp, seen.look, bay, plate.text, plate.sure, seen.colour, jpegs, cpu_ms)]
+        return [
+            Sighting(uuid.uuid4().hex, stamp, seen.look, track.bay, plate.text, plate.sure, seen.colour, jpegs, cpu_ms)
+        ]
 
 
 def _jpeg(picture: np.ndarray) -> bytes:

@@ -15,6 +15,11 @@ class RoundCounter:
         self._driven = 0.0
         self.finished = 0  # which is also the index of the present round
 
+    @property
+    def into_round(self) -> float:
+        """Metres."""
+        return self._driven - self.finished * self._loop.length
+
     def update(self, position: np.ndarray) -> int:
         along = self._loop.locate(position)[0]
         self._driven += math.remainder(along - self._driven, self._loop.length)

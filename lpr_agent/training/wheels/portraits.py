@@ -26,7 +26,9 @@ class Portrait:
     shown: Shown
 
 
-def portraits(dice: Dice, vehicles: int, views: int, pictures: Sequence[np.ndarray] = ()) -> Iterator[Portrait]:
+def portraits(
+    dice: Dice, vehicles: int, views: int, pictures: Sequence[np.ndarray] = (), abreast: bool = False
+) -> Iterator[Portrait]:
     """Each view has its own place, light, neighbours, camera faults and turn of the wheels."""
     catalogue = [invent_hubcap(dice) for _ in range(max(vehicles // _VEHICLES_A_HUBCAP, 8))]
     neighbours = [Model.of(dice, invent_design(dice, catalogue)) for _ in range(8)]
@@ -34,7 +36,7 @@ def portraits(dice: Dice, vehicles: int, views: int, pictures: Sequence[np.ndarr
         design = invent_design(dice, catalogue, list(BODIES)[vehicle % len(BODIES)])
         for _ in range(views):
             models = [Model.of(dice, design), *dice.sample(neighbours, dice.randint(0, 2))]
-            view = scenes.roadside_viewpoint(dice, design)
+            view = scenes.passing_viewpoint(dice, 0.7) if abreast else scenes.roadside_viewpoint(dice, design)
             box = scenes.shown(models[0], view).box
             width = min(dice.uniform(340, 560), 0.85 * _SIZE[1] * box[2] / box[3])
             centre = np.divide(_SIZE, 2) + np.array([dice.spread(30), dice.spread(20)])

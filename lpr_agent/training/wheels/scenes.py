@@ -39,14 +39,18 @@ class Shown:
     front: Box
 
 
+def passing_viewpoint(dice: Dice, along: float) -> Viewpoint:
+    """A wide camera that looks square at the kerb, up to so far before or after the vehicle's middle."""
+    side = dice.choice([-1, 1])
+    place = (dice.spread(along), side * dice.uniform(3.4, 5), dice.uniform(0.6, 1.9))
+    return Viewpoint.aimed(place, -side * math.pi / 2 + dice.gauss(0, 0.04), dice.gauss(0, 0.03), dice.gauss(0, 0.015))
+
+
 def roadside_viewpoint(dice: Dice, design: Design) -> Viewpoint:
-    """Either a wide camera that drives past, or one that is aimed at the vehicle from up to 35 degrees off its side."""
-    side, height = dice.choice([-1, 1]), dice.uniform(0.6, 1.9)
+    """Either a camera that drives past, or one that is aimed at the vehicle from up to 35 degrees off its side."""
     if dice.chance(0.35):
-        place = (dice.spread(2.5), side * dice.uniform(3.4, 5), height)
-        return Viewpoint.aimed(
-            place, -side * math.pi / 2 + dice.gauss(0, 0.04), dice.gauss(0, 0.03), dice.gauss(0, 0.015)
-        )
+        return passing_viewpoint(dice, 2.5)
+    side, height = dice.choice([-1, 1]), dice.uniform(0.6, 1.9)
     distance, bearing = dice.log_uniform(5, 20), side * math.pi / 2 + min(max(dice.gauss(0, 0.25), -0.6), 0.6)
     height += distance * 0.2 * dice.random() ** 3
     place = (distance * math.cos(bearing), distance * math.sin(bearing), height)

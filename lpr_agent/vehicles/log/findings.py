@@ -61,7 +61,7 @@ def _other_plate(store: Store, entry: Entry, identity: Identity) -> Finding | No
     if identity.lookalike:
         doubt = " It stood elsewhere or long ago, and others have the same wheels."
     elif is_misread(own, seen.plate):
-        doubt = " One character differs, which may be a misread."
+        doubt = " The two texts are so alike that it may be a misread."
     elif not seen.plate_sure:
         doubt = _UNSURE_READ if seen.plate else " Its ends were not both seen well."
     else:
