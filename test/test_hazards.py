@@ -47,6 +47,17 @@ def test_the_truck_is_found_in_any_light(look, heading):
     assert 0.32 < tyres[np.abs(tyres[:, 1]) < 0.08, 0].min() < 0.42
 
 
+@pytest.mark.parametrize(("stray", "frames"), [(-0.3, 1), (0.36, 1), (0.36, 3)])
+def test_a_stray_bar_is_outvoted(stray, frames):
+    """Noise short of the crosswalk, or its far bar while the near one is hidden."""
+    guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)
+    road, robot = Polyline(np.array([[1.24, -0.4], [1.24, 1.2]])), Pose(1.24, -0.25, NORTH)
+    for step, shift in enumerate([0] * 4 + [stray] * frames + [0] * 2):
+        guard.update(Outlook(step * PERIOD, 0.0, robot, 0.0, road, None), BAR + np.array([0, shift]), [])
+        assert guard.crosswalk.y < 0.63
+    assert guard.crosswalk.y == pytest.approx(0.62, abs=0.01)
+
+
 def first_go(pedestrian, seconds=12.0):
     """When a robot that waits at the bar is first let go. The pedestrian is x as a function of time, or None."""
     guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)

@@ -59,7 +59,9 @@ def entries(log):
         pytest.param(1, "AB123CD", Look(), True, 1, set(), id="wheels out of sight"),
         pytest.param(1, "AB123CD", look(3, matcher="newer"), True, 1, set(), id="another network's signatures"),
         pytest.param(1, "AB123CD", look(3), True, 3, {(OTHER_VEHICLE, True)}, id="plate on a twin"),
-        pytest.param(5, "AB123CD", look(1, RED), True, 3, {(OTHER_VEHICLE, True)}, id="plate on another colour"),
+        pytest.param(5, "AB123CD", look(1, RED), True, 1, {(OTHER_VEHICLE, False)}, id="colour alone"),
+        pytest.param(5, "AB123CD", look(1, RED, "van"), True, 3, {(OTHER_VEHICLE, True)}, id="colour and type"),
+        pytest.param(5, "ABI23CD", look(3), True, 3, {(OTHER_VEHICLE, False)}, id="a plate that only reads alike"),
         pytest.param(1, "NEW1234", look(1), True, 1, {(OTHER_PLATE, True)}, id="new plate"),
         pytest.param(1, None, look(1), True, 1, {(OTHER_PLATE, True)}, id="hidden plate"),
         pytest.param(1, "XY987ZW", look(1), True, 1, {(OTHER_PLATE, True), (OTHER_VEHICLE, True)}, id="swap"),
@@ -68,7 +70,7 @@ def entries(log):
         pytest.param(1, None, look(1), False, 1, {(OTHER_PLATE, False)}, id="ends not seen"),
         pytest.param(5, "NEW1234", look(1), True, 3, {(OTHER_PLATE, False)}, id="a look-alike elsewhere"),
         pytest.param(None, None, look(1), True, 3, {(OTHER_PLATE, False)}, id="no bay"),
-        pytest.param(1, "NEW1234", look(1, clear=False), True, 1, {(OTHER_PLATE, False)}, id="unclear match"),
+        pytest.param(1, "NEW1234", look(1, clear=False), True, 3, {(OTHER_PLATE, False)}, id="unclear match"),
         pytest.param(1, "AB123CD", look(3, clear=False), True, 1, {(OTHER_VEHICLE, False)}, id="unclear mismatch"),
         pytest.param(1, "AB123CD", look(1, blend=0.62), True, 1, {(OTHER_VEHICLE, False)}, id="middling wheels"),
         pytest.param(1, "AB123CD", look(1, kind="van"), True, 1, {(OTHER_VEHICLE, False)}, id="type alone"),
@@ -83,6 +85,37 @@ def test_a_finding_is_firm_only_on_firm_evidence(log, bay, plate, seen, sure, ve
 def test_a_common_look_accuses_no_one(log):
     log.add(sighting(4, 3, "CC333CC", look(1)))
     assert said(log, 100, 1, "NEW1234", look(1)) == {(OTHER_PLATE, False)}
+
+
+@pytest.mark.parametrize("plate", ["NEW1234", "AB128CD", None])
+def test_a_doubt_does_not_harden_by_being_repeated(log, plate):
+    for stamp in (50, 100, 140):
+        assert not any(firm for _, firm in said(log, stamp, 1, plate, look(1, clear=False)))
+
+
+def test_a_misread_that_spells_a_neighbours_plate_accuses_no_one(log):
+    log.add(sighting(4, 3, "AB128CD", look(3)))
+    assert said(log, 100, 1, "AB128CD", look(1)) == {(OTHER_PLATE, False), (OTHER_VEHICLE, False)}
+
+
+def test_a_first_read_that_was_wrong_gives_way_to_later_ones(log):
+    for stamp in (50, 100):
+        log.add(sighting(stamp, 1, "AB128CD", look(1)))
+    assert said(log, 110, 9, "AB123CD", look(4)) == said(log, 120, 1, "AB128CD", look(1)) == set()
+
+
+def test_a_double_is_set_free_when_the_first_vehicle_turns_up(log):
+    assert said(log, 100, 1, "NEW1234", look(1)) == {(OTHER_PLATE, True)}
+    log.add(sighting(110, 7, "AB123CD", look(1)))
+    assert not any(firm for _, firm in said(log, 900, 4, "NEW1234", look(1)))
+    assert entries(log)[-1].vehicle == 3
+
+
+@pytest.mark.parametrize("stray", [(None, "AB123CD", look(1)), (None, None, look(1)), (1, None, Look())])
+def test_a_sighting_that_places_no_one_spoils_nothing(log, stray):
+    log.add(sighting(50, *stray))
+    log.add(sighting(100, 1, "AB123CD", look(1)))
+    assert said(log, 200, 1, None, look(1)) == {(OVERSTAY, True), (OTHER_PLATE, True)}
 
 
 def test_a_bay_vouches_for_a_vehicle_only_while_it_is_recent_and_not_seen_elsewhere(log):
@@ -147,6 +180,8 @@ def test_the_gallery_agrees_with_comparing_one_by_one():
         vehicle, asked = draw.randrange(1, 60), any_look()
         known[vehicle] = any_look()
         gallery.put(vehicle, known[vehicle])
+        gallery.remove(gone := draw.randrange(1, 120))
+        known.pop(gone, None)
         assert set(gallery.lookalikes(asked)) == {name for name, other in known.items() if compare(asked, other).same}
 
 
@@ -228,7 +263,7 @@ def test_old_records_are_erased_from_the_disk_and_new_ones_stay(log, monkeypatch
     monkeypatch.setattr(time, "time", lambda: later)
     log.add(sighting(100, 2, None, look(2)))
     assert main(["log", "drop", str(log.path), "--older-than", "30d"]) == 0
-    assert "Erased 2 " in capsys.readouterr().out
+    assert "Dropped 2 " in capsys.readouterr().out
     assert not any(
         word in file.read_bytes() for file in log.path.parent.iterdir() for word in (b"AB123CD", b"first pic")
     )
@@ -236,6 +271,20 @@ def test_old_records_are_erased_from_the_disk_and_new_ones_stay(log, monkeypatch
         assert [finding.earlier for finding in store.findings()] == [None]
     assert said(log, 110, 1, "AB123CD", look(5)) == set()
     assert main(["log", "report", str(log.path)]) == 0
+
+
+def test_dropping_says_so_when_a_reader_keeps_the_records_on_the_disk(log, capsys):
+    drop = ["log", "drop", str(log.path), "--older-than", "0s"]
+    with log.reading() as store:
+        assert len(list(store.entries())) == 2 and main(drop) == 1
+    assert "not yet wiped" in capsys.readouterr().err and main(drop) == 0
+
+
+def test_a_log_in_a_folder_that_cannot_be_written_can_be_read(log, monkeypatch):
+    log.close()
+    monkeypatch.setattr("os.access", lambda *_: False)
+    with PatrolLog(log.path, create=False) as archived:
+        assert len(entries(archived)) == 2 and list(log.path.parent.iterdir()) == [log.path]
 
 
 @pytest.mark.parametrize("age", ["30", "3m", "-1d", "nan d"])
@@ -288,4 +337,5 @@ def test_text_stays_text_in_the_csv_the_page_and_the_table(log, capsys):
     assert main(["log", "show", str(log.path)]) == main(["log", "report", str(log.path)]) == 0
     assert "\x1b" not in capsys.readouterr().out
     page = log.path.with_suffix(".html").read_text()
+    assert log.path.with_suffix(".html").stat().st_mode & 0o077 == 0
     assert "<script>" not in page and page.index("Zmlyc3QgcGljdHVyZ") < page.index("c2Vjb25kIHBpY3R1cm")

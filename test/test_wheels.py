@@ -157,7 +157,7 @@ def test_wheels_takes_a_box_and_marks_a_copy(rendered, lpr, tmp_path):
 @pytest.mark.parametrize("size", [(1, 1), (3, 5000), (5000, 3), (40, 30)])
 def test_an_image_of_any_shape_is_answered(size):
     noise = np.random.default_rng(0).integers(0, 256, (*size, 3), np.uint8)
-    assert not any(each.wheels for each in inspector().inspect_all(noise))
+    assert not any(each.wheels for image in (noise, 0 * noise) for each in inspector().inspect_all(image))
 
 
 @pytest.mark.parametrize(

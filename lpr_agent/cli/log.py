@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lpr_agent.cli import log_tables
 from lpr_agent.cli.arguments import within
-from lpr_agent.errors import UsageError
+from lpr_agent.errors import LprError, UsageError
 from lpr_agent.evaluation.look_up import time_log
 from lpr_agent.report.patrol_page import write_patrol_report
 from lpr_agent.vehicles.log import PatrolLog, export
@@ -80,7 +80,9 @@ def _export(log: PatrolLog, arguments: argparse.Namespace) -> None:
 
 
 def _drop(log: PatrolLog, arguments: argparse.Namespace) -> None:
-    print(f"Erased {log.drop_older_than(arguments.older_than):,} sightings")
+    print(f"Dropped {log.drop_older_than(arguments.older_than):,} sightings")
+    if not log.overwrite_dropped():
+        raise LprError("another program is reading the log, so they are not yet wiped from the disk: run this again")
 
 
 def _age(text: str) -> float:

@@ -45,6 +45,7 @@ class CrosswalkGuard:
         self.crosswalk: Pose | None = None  # its middle, heading along the road
         self._arrived = math.inf
         self._going = False
+        self._bar_votes = 0
 
     def update(self, outlook: Outlook, stop_bar: np.ndarray, pedestrians: list[np.ndarray]) -> float:
         """How far the robot may drive. Places are in the odometry frame."""
@@ -79,9 +80,22 @@ class CrosswalkGuard:
         gaps = np.diff(np.sort(offsets[nearest]))
         if gaps.sum() > self._width / 2 and gaps.max() < self._width / 4:
             bar = float(np.median(along[nearest]))
-            # From afar a bar is under a pixel tall, so a frame may show the far one alone.
-            if self.crosswalk is None or bar - outlook.here < outlook.ahead(self.crosswalk.position)[0]:
+            if self._is_the_near_bar(outlook, bar - outlook.here):
                 self.crosswalk = outlook.path.pose_at(bar + reach, self._width / 2)
+
+    def _is_the_near_bar(self, outlook: Outlook, bar: float) -> bool:
+        """From afar a bar is under a pixel tall, so a frame may show the far one alone.
+
+        But noise can also pass for a bar, which is then outvoted by the frames that should show it and do not.
+        """
+        reach = self._settings.bar_distance
+        believed = outlook.ahead(self.crosswalk.position)[0] - reach if self.crosswalk else math.inf
+        if bar >= believed + reach:
+            self._bar_votes -= believed < _BAR_SHOWS_WITHIN * self._width
+            if self._bar_votes >= 0:
+                return False
+        self._bar_votes = self._bar_votes + 1 if abs(bar - believed) < reach / 2 else 1
+        return True
 
     def _pedestrian_ahead(self, outlook: Outlook) -> float | None:
         """A pedestrian shows from farther off than a stop bar. Nearer, with no bar, only one in the lane matters."""

@@ -75,7 +75,7 @@ def subscribe_to_json(node: SettingsNode, topic: str, handle: Callable[[Any], No
     def receive(message: String) -> None:
         try:
             handle(json.loads(message.data))
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, OverflowError, RecursionError, TypeError, ValueError) as error:
             node.complain(f"ignoring a message on {topic} that is not the documented JSON: {error!r}")
 
     node.create_subscription(String, topic, receive, qos)

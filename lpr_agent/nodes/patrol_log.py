@@ -41,6 +41,7 @@ class PatrolLogNode(SettingsNode[PatrolLogSettings]):
         try:
             if drop and self.settings.keep_days:
                 self._log.drop_older_than(self.settings.keep_days * _DAY_S)
+                self._log.overwrite_dropped()  # if a reader is in the way, then at the next tidying
             while self._waiting:
                 for finding in self._log.add(self._waiting[0]):
                     self.get_logger().info(f"{'finding' if finding.firm else 'doubt'}: {finding.reason}")

@@ -22,6 +22,7 @@ def write_patrol_report(path: Path, store: Store, result: dict[str, Any] | None 
     write_html(
         path,
         "patrol.html.j2",
+        mode=0o600,  # as private as the log
         result=result,
         counts=store.counts(),
         findings=findings,

@@ -86,9 +86,11 @@ class Inspector:
     def inspect_all(self, image: np.ndarray) -> list[Inspection]:
         """The widest first. A photo in which no vehicle with wheels is found may be a close crop of one."""
         found = [self.inspect(image, box) for box in self.vehicles(image)]
-        if not any(each.wheels for each in found) and (whole := self.inspect(image, geometry.whole(image))).wheels:
-            return [whole]
-        return found
+        if any(each.wheels for each in found):
+            return found
+        whole = self.inspect(image, geometry.whole(image))
+        is_vehicle = whole.wheels and min(wheel.score for wheel in whole.wheels) >= self.settings.detection_threshold
+        return [whole] if is_vehicle else found
 
     def describe(self, image: np.ndarray, box: Box, pair: Pair | None) -> Inspection:
         kind = self._types.classify(geometry.cut_out(image, box)).name if self._types else None

@@ -13,7 +13,6 @@ from lpr_agent.vehicles.signatures import wheel_scores
 
 MATCH = 0.5
 _SURELY_SAME, _SURELY_OTHER = 0.8, 0.1
-_SURELY_OTHER_PAINT = 1.5  # times the difference that rules a match out
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -76,9 +75,8 @@ class Comparison:
 
     @property
     def different(self) -> np.ndarray:
-        """Beyond doubt. A type is wrong too often to show that alone."""
-        by_body = (self.paint > _SURELY_OTHER_PAINT) | (self.other_type & ((self.paint > 1) | (self.score < MATCH)))
-        return self.clear & ((self.score <= _SURELY_OTHER) | by_body)
+        """Beyond doubt. A type can be mistaken and a shadow can change a colour, so neither shows that alone."""
+        return self.clear & ((self.score <= _SURELY_OTHER) | (self.other_type & (self.paint > 1)))
 
     def reasons(self) -> str:
         """In words, for a comparison with one look."""

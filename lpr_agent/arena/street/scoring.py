@@ -58,6 +58,7 @@ class PatrolScore:
             {"kind": c.kind, "round": c.round + 1, "bays": list(c.bays), "found": self._is_found(c, true)}
             for c in self._plan.changes
         ]
+        offences = [change for change in changes if change["kind"] not in (MOVED, REPLACED)]
         due = {
             truth.parked.vehicle
             for entry in self._entries
@@ -68,6 +69,8 @@ class PatrolScore:
             "planted": len(changes),
             "found": sum(change["found"] for change in changes),
             "false_findings": len(firm) - len(true),
+            "offences": len(offences),
+            "offences_found": sum(change["found"] for change in offences),
             "findings": len(firm),
             "doubts": len(findings) - len(firm),
             "overstays": len(due),
@@ -87,12 +90,12 @@ class PatrolScore:
         now, then = (self._truths.get(entry.id) if entry else None for entry in (finding.entry, finding.earlier))
         if not now or not then:
             return False
-        if finding.kind == OVERSTAY:
-            return self._stay(finding.entry) > self._limit_s
         same_vehicle, same_plate = now.parked.vehicle == then.parked.vehicle, now.shows == then.shows
+        if finding.kind == OVERSTAY:
+            return same_vehicle and self._stay(finding.entry) > self._limit_s
         if finding.kind == VEHICLE_UNDER_OTHER_PLATE:
             return same_vehicle and not same_plate
-        return bool(now.shows) and same_plate and not same_vehicle
+        return now.parked.tampered and bool(now.shows) and same_plate and not same_vehicle
 
     def _stay(self, entry: Entry) -> float:
         """How long the vehicle had truly stood there, from the first round in which it was sighted."""

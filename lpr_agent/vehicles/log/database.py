@@ -29,6 +29,22 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def checkpoint(connection: sqlite3.Connection) -> bool:
+    """Empties the write-ahead file. It holds writers up while it waits for readers, so it soon gives up."""
+    connection.execute("PRAGMA busy_timeout = 200")
+    try:
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {1000 * _PATIENCE_S:.0f}")
+
+
+def _address(path: Path) -> str:
+    """SQLite reads a log through files that it makes beside it, unless it is told that the log is at rest."""
+    path = path.resolve()
+    is_archived = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return path.as_uri() + "?immutable=1" * is_archived
+
+
 def connect(path: Path, create: bool) -> sqlite3.Connection:
     if create:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +52,7 @@ def connect(path: Path, create: bool) -> sqlite3.Connection:
     elif not path.is_file():
         raise LprError(f"no patrol log at {path}")
     with explained(path), contextlib.ExitStack() as on_failure:
-        connection = sqlite3.connect(path, timeout=_PATIENCE_S, isolation_level=None)
+        connection = sqlite3.connect(_address(path), uri=True, timeout=_PATIENCE_S, isolation_level=None)
         on_failure.callback(connection.close)
         connection.row_factory = sqlite3.Row
         if create and not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:

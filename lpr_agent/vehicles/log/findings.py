@@ -15,17 +15,18 @@ from lpr_agent.vehicles.plates import is_misread, plate_key
 from lpr_agent.vehicles.settings import ParkingRules
 
 _UNSURE_READ = " The plate was not read surely."
+_MISREAD = " Two plates are so alike that it may be a misread."
 
 
 def findings_of(store: Store, entry: Entry, identity: Identity, rules: ParkingRules) -> Iterator[Finding]:
-    """Each is raised once in a stay."""
-    found = (
-        _other_vehicle(store, entry, identity),
-        _other_plate(store, entry, identity),
-        _overstay(store, entry, rules),
-    )
-    for finding in filter(None, found):
-        if not store.was_raised(finding.kind, finding.firm, entry, plate_matters=finding.kind != OVERSTAY):
+    """Each is raised once in a stay, and a vehicle's new plate only once in all."""
+    stay, plate = {"arrived": entry.arrived}, {"plate_key": plate_key(entry.sighting.plate)}
+    for finding, once_for in (
+        (_other_vehicle(store, entry, identity), {**stay, **plate}),
+        (_other_plate(store, entry, identity), plate if entry.sighting.plate else {**stay, **plate}),
+        (_overstay(store, entry, rules), stay),
+    ):
+        if finding and not store.was_raised(finding, **once_for):
             yield finding
 
 
@@ -47,7 +48,14 @@ def _other_vehicle(store: Store, entry: Entry, identity: Identity) -> Finding | 
     # A weak mismatch is enough if this is plainly the other vehicle that already stood in the bay.
     shown = bool(owner.compared.different) or (identity.basis == BAY_AND_WHEELS and identity.firm)
     reason = f"Plate {seen.plate} was first logged on a vehicle that looks different: {owner.compared.reasons()}."
-    doubt = "" if shown and seen.plate_sure else " That may be only a poor view." if seen.plate_sure else _UNSURE_READ
+    own = store.plate_of(entry.vehicle) if entry.vehicle != owner.vehicle else None
+    spellings = {(text or "").replace("O", "0") for text in (seen.plate, store.plate_of(owner.vehicle))}
+    if not seen.plate_sure:
+        doubt = _UNSURE_READ
+    elif is_misread(own, seen.plate) or len(spellings) > 1:
+        doubt = _MISREAD
+    else:
+        doubt = "" if shown else " That may be only a poor view."
     return Finding(PLATE_ON_OTHER_VEHICLE, not doubt, reason + doubt, entry, _under_own_plate(store, owner, entry))
 
 
@@ -59,9 +67,9 @@ def _other_plate(store: Store, entry: Entry, identity: Identity) -> Finding | No
     shows = f"shows plate {seen.plate}" if seen.plate else "shows no readable plate"
     reason = f"A vehicle that looks like the one with plate {own} {shows}: {known.compared.reasons()}."
     if identity.lookalike:
-        doubt = " It stood elsewhere or long ago, and others have the same wheels."
+        doubt = " Nothing else shows that it is the same one, and hubcaps recur."
     elif is_misread(own, seen.plate):
-        doubt = " The two texts are so alike that it may be a misread."
+        doubt = _MISREAD
     elif not seen.plate_sure:
         doubt = _UNSURE_READ if seen.plate else " Its ends were not both seen well."
     else:
@@ -70,7 +78,7 @@ def _other_plate(store: Store, entry: Entry, identity: Identity) -> Finding | No
 
 
 def _under_own_plate(store: Store, known: Known, now: Entry) -> Entry:
-    return store.last_with_own_plate(known.vehicle, now) or known.reference
+    return store.last_with_own_plate(known.vehicle, now.id) or known.reference
 
 
 def _overstay(store: Store, entry: Entry, rules: ParkingRules) -> Finding | None:

@@ -25,6 +25,12 @@ class Gallery:
         for column, value in zip(self._looks, Looks.of([look]), strict=True):
             column[row] = value[0]
 
+    def remove(self, vehicle: int) -> None:
+        if (row := self._rows.pop(vehicle, None)) is not None and row < (last := len(self)):
+            self._rows[int(self._vehicles[last])] = row
+            for column in (self._vehicles, *self._looks):
+                column[row] = column[last]
+
     def lookalikes(self, look: Look) -> list[int]:
         """The vehicles that it could be, the best match first."""
         compared = compare_all(look, Looks(*(column[: len(self)] for column in self._looks)))

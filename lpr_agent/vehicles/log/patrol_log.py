@@ -9,10 +9,10 @@ from typing import Self
 from lpr_agent.vehicles.log import database
 from lpr_agent.vehicles.log.findings import findings_of
 from lpr_agent.vehicles.log.gallery import Gallery
-from lpr_agent.vehicles.log.identity import NEW, Identity, continues, identify
+from lpr_agent.vehicles.log.identity import Identity, continues, identify
 from lpr_agent.vehicles.log.records import Entry, Finding
 from lpr_agent.vehicles.log.store import Store
-from lpr_agent.vehicles.plates import plate_key
+from lpr_agent.vehicles.plates import is_misread, plate_key
 from lpr_agent.vehicles.settings import ParkingRules
 from lpr_agent.vehicles.sighting import Sighting
 
@@ -58,13 +58,17 @@ class PatrolLog:
         return findings
 
     def drop_older_than(self, seconds: float) -> int:
-        """Erases the sightings that were logged longer ago than this, and says how many there were."""
+        """Drops the sightings that were logged longer ago than this, and says how many there were."""
+        before = time.time() - seconds
         with self._writing():
-            if dropped := self._store.drop_logged_before(time.time() - seconds):
-                self._gallery_version = None
+            for vehicle in self._store.references_before(before):
+                self._gallery.remove(vehicle)
+            return self._store.drop_logged_before(before)
+
+    def overwrite_dropped(self) -> bool:
+        """Wipes the last copies of what was dropped from the disk. False while a reader still needs them."""
         with database.explained(self.path):
-            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the write-ahead file holds copies
-        return dropped
+            return database.checkpoint(self._connection)
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
@@ -84,14 +88,21 @@ class PatrolLog:
     def _enter(self, seen: Sighting, identity: Identity) -> Entry:
         store, known = self._store, identity.known
         vehicle = known.vehicle if known else store.add_vehicle()
-        if seen.plate and plate_key(seen.plate) and seen.plate_sure and not (identity.owner or store.plate_of(vehicle)):
+        if seen.plate and seen.plate_sure and not identity.owner and self._is_its_own(vehicle, seen.plate):
             store.register_plate(vehicle, seen.plate)
         # A doubtful match must not redraw what a vehicle looks like, or an impostor would become the vehicle.
         before = known and known.reference.sighting.look
         renews = not before or (identity.firm and (seen.look.clear or not before.clear))
         stay = continues(store, seen, self._rules)
         arrived = stay.arrived if stay and stay.vehicle == vehicle else seen.stamp
-        if reference := bool(seen.look.matcher and renews):
+        is_traceable = known or seen.plate or seen.bay  # if not, it would only be a double of some known vehicle
+        if reference := bool(seen.look.matcher and renews and is_traceable):
             self._gallery.put(vehicle, seen.look)
-        firm = identity.firm or identity.basis == NEW
-        return store.add_sighting(seen, vehicle, identity.basis, firm, arrived, time.time(), reference)
+        return store.add_sighting(seen, vehicle, identity.basis, identity.firm, arrived, time.time(), reference)
+
+    def _is_its_own(self, vehicle: int, plate: str) -> bool:
+        """Its first, or a near spelling of its first that is now the more often read."""
+        own, reads = self._store.plate_of(vehicle), self._store.sure_reads
+        if own is None:
+            return bool(plate_key(plate))
+        return is_misread(own, plate) and reads(vehicle, plate) + 1 > reads(vehicle, own)

@@ -23,6 +23,7 @@ class Entry:
     sighting: Sighting
     vehicle: int
     basis: str  # what showed which vehicle it is
+    firm: bool  # whether that is beyond doubt
     arrived: float  # the stamp of the first sighting of this stay in the bay
     logged: float  # by the system's clock
 

@@ -27,10 +27,12 @@ CREATE TABLE sightings (
   reference INTEGER NOT NULL
 );
 CREATE INDEX sightings_by_vehicle ON sightings (vehicle);
+CREATE INDEX sightings_by_stay ON sightings (vehicle, arrived);
+CREATE INDEX sightings_by_worn_plate ON sightings (vehicle, plate_key);
 CREATE INDEX sightings_by_bay ON sightings (bay);
 CREATE INDEX sightings_by_plate ON sightings (plate_key);
 CREATE INDEX sightings_by_age ON sightings (logged);
-CREATE INDEX reference_sightings ON sightings (vehicle) WHERE reference;
+CREATE UNIQUE INDEX reference_sightings ON sightings (vehicle) WHERE reference;
 CREATE TABLE pictures (
   sighting INTEGER NOT NULL REFERENCES sightings ON DELETE CASCADE,
   name TEXT NOT NULL,

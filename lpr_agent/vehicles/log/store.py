@@ -1,5 +1,6 @@
 """The log's rows, read and written. Nothing here judges."""
 
+import math
 import sqlite3
 from collections.abc import Iterator
 from typing import Any
@@ -23,7 +24,7 @@ def _look(row: sqlite3.Row) -> Look:
 def _entry(row: sqlite3.Row) -> Entry:
     plate = row["plate"], bool(row["plate_sure"])
     sighting = Sighting(row["key"], row["stamp"], _look(row), row["bay"], *plate, row["colour"])
-    return Entry(row["id"], sighting, row["vehicle"], row["basis"], row["arrived"], row["logged"])
+    return Entry(row["id"], sighting, row["vehicle"], row["basis"], bool(row["firm"]), row["arrived"], row["logged"])
 
 
 class Store:
@@ -44,22 +45,28 @@ class Store:
     def with_key(self, key: str) -> Entry | None:
         return self._latest("key = ?", key)
 
-    def last_of(self, vehicle: int) -> Entry | None:
-        return self._latest("vehicle = ?", vehicle)
+    def last_placed(self, vehicle: int) -> Entry | None:
+        return self._latest("vehicle = ? AND bay IS NOT NULL", vehicle)
 
     def last_in(self, bay: str | None) -> Entry | None:
-        return self._latest("bay = ?", bay)
+        """A sighting with neither wheels nor a plate says nothing of who stood there."""
+        return self._latest("bay = ? AND (matcher != '' OR plate IS NOT NULL)", bay)
 
     def last_wearing(self, plate: str | None) -> Entry | None:
         return self._latest("plate_key = ?", plate_key(plate))
 
     def reference_of(self, vehicle: int) -> Entry | None:
         """The sighting that stands for how a vehicle looks."""
-        return self._latest("vehicle = ? AND reference", vehicle) or self.last_of(vehicle)
+        return self._latest("vehicle = ? AND reference", vehicle) or self._latest("vehicle = ?", vehicle)
 
-    def last_with_own_plate(self, vehicle: int, before: Entry) -> Entry | None:
+    def last_with_own_plate(self, vehicle: int, before: float = math.inf) -> Entry | None:
+        """`before` is a sighting's id."""
         plate = plate_key(self.plate_of(vehicle))
-        return self._latest("vehicle = ? AND plate_key = ? AND firm AND id < ?", vehicle, plate, before.id)
+        return self._latest("vehicle = ? AND plate_key = ? AND firm AND id < ?", vehicle, plate, before)
+
+    def sure_reads(self, vehicle: int, plate: str) -> int:
+        query = "SELECT count(*) FROM sightings WHERE vehicle = ? AND plate_key = ? AND plate_sure"
+        return self._value(query, vehicle, plate_key(plate))
 
     def first_of_stay(self, entry: Entry) -> Entry | None:
         return self.entry(
@@ -67,8 +74,8 @@ class Store:
         )
 
     def is_firm_stay(self, entry: Entry) -> bool:
-        """Whether each sighting after the stay's first was surely of the same vehicle."""
-        query = "SELECT 1 FROM sightings WHERE vehicle = ? AND arrived = ? AND stamp > arrived AND NOT firm"
+        """Whether each sighting of the stay was surely of the same vehicle."""
+        query = "SELECT 1 FROM sightings WHERE vehicle = ? AND arrived = ? AND NOT firm"
         return not self._value(query, entry.vehicle, entry.arrived)
 
     def owner_of(self, plate: str | None) -> int | None:
@@ -78,7 +85,7 @@ class Store:
         return self._value("SELECT plate FROM vehicles WHERE id = ?", vehicle)
 
     def references(self) -> dict[int, Look]:
-        rows = self._execute("SELECT * FROM sightings WHERE reference ORDER BY id")
+        rows = self._execute("SELECT * FROM sightings WHERE reference")
         return {row["vehicle"]: _look(row) for row in rows}
 
     def entries(self, newest: int | None = None) -> Iterator[Entry]:
@@ -97,12 +104,12 @@ class Store:
     def counts(self) -> dict[str, int]:
         return {table: self._value(f"SELECT count(*) FROM {table}") for table in ("sightings", "vehicles")}
 
-    def was_raised(self, kind: str, firm: bool, entry: Entry, plate_matters: bool) -> bool:
-        """In this stay, and at least as firmly."""
-        query = """SELECT 1 FROM sightings s JOIN findings f ON f.sighting = s.id
-            WHERE s.vehicle = ? AND s.arrived = ? AND f.kind = ? AND f.firm >= ? AND (NOT ? OR s.plate_key IS ?)"""
-        plate = plate_key(entry.sighting.plate)
-        return bool(self._value(query, entry.vehicle, entry.arrived, kind, firm, plate_matters, plate))
+    def was_raised(self, finding: Finding, **alike: Any) -> bool:
+        """At least as firmly, on a sighting of the same vehicle whose named columns have these values."""
+        query = "SELECT 1 FROM sightings s JOIN findings f ON f.sighting = s.id WHERE f.kind = ? AND f.firm >= ?"
+        columns = {"vehicle": finding.entry.vehicle, **alike}
+        query += "".join(f" AND s.{name} IS ?" for name in columns)
+        return bool(self._value(query, finding.kind, finding.firm, *columns.values()))
 
     def add_vehicle(self) -> int:
         return self._insert("vehicles", plate=None)
@@ -114,6 +121,8 @@ class Store:
         self, seen: Sighting, vehicle: int, basis: str, firm: bool, arrived: float, now: float, reference: bool
     ) -> Entry:
         look = seen.look
+        if reference:
+            self._execute("UPDATE sightings SET reference = 0 WHERE vehicle = ? AND reference", (vehicle,))
         number = self._insert(
             "sightings",
             **{name: getattr(seen, name) for name in ("key", "stamp", "bay", "plate", "plate_sure", "colour")},
@@ -129,18 +138,25 @@ class Store:
         )
         for name, jpeg in seen.pictures.items():
             self._insert("pictures", sighting=number, name=name, jpeg=jpeg)
-        return Entry(number, seen, vehicle, basis, arrived, now)
+        return Entry(number, seen, vehicle, basis, firm, arrived, now)
 
     def add_finding(self, finding: Finding) -> None:
         sightings = {"sighting": finding.entry.id, "earlier": finding.earlier and finding.earlier.id}
         self._insert("findings", kind=finding.kind, firm=finding.firm, reason=finding.reason, **sightings)
 
+    def references_before(self, time: float) -> list[int]:
+        """The vehicles whose reference sighting was logged before then."""
+        return [
+            row[0] for row in self._execute("SELECT vehicle FROM sightings WHERE logged < ? AND reference", (time,))
+        ]
+
     def drop_logged_before(self, time: float) -> int:
         """With their pictures and findings, and each vehicle that has no sighting left."""
-        dropped = self._execute("DELETE FROM sightings WHERE logged < ?", (time,)).rowcount
-        if dropped:
-            self._execute("DELETE FROM vehicles WHERE NOT EXISTS (SELECT 1 FROM sightings WHERE vehicle = vehicles.id)")
-        return dropped
+        vehicles = self._execute("DELETE FROM sightings WHERE logged < ? RETURNING vehicle", (time,)).fetchall()
+        query = "DELETE FROM vehicles WHERE id = ? AND NOT EXISTS (SELECT 1 FROM sightings WHERE vehicle = vehicles.id)"
+        for vehicle in set(map(tuple, vehicles)):
+            self._execute(query, vehicle)
+        return len(vehicles)
 
     def _insert(self, table: str, **values: Any) -> int:
         query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
