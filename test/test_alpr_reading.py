@@ -65,7 +65,8 @@ def test_levels_are_few_and_reach_further_with_sensitivity():
     choose = random.Random(1)
     for _ in range(200):
         image = np.broadcast_to(np.uint8(0), (choose.randint(1, 9000), choose.randint(1, 13000), 3))
-        low, high = (pyramid.finer_scales(image, value) for value in sorted([choose.random(), choose.random()]))
+        first = pyramid.first_pass_scale(image, pyramid.FIRST_PASS_SIDE)
+        low, high = (pyramid.finer_scales(image, value, first) for value in sorted([choose.random(), choose.random()]))
         assert len(high) <= 6 and high == sorted(high) and max(low, default=0) <= max(high, default=0) <= 1
 
 

@@ -29,9 +29,9 @@ class PlateDetector:
         return self.confirm(image, self.search(image))
 
     def search(self, image: np.ndarray) -> Candidates:
-        settings, first = self._settings, pyramid.first_pass_scale(image)
+        settings, first = self._settings, pyramid.first_pass_scale(image, self._settings.first_pass_side)
         scales = (
-            pyramid.finer_scales(image, settings.pyramidal_search_sensitivity)
+            pyramid.finer_scales(image, settings.pyramidal_search_sensitivity, first)
             if settings.pyramidal_search_enabled
             else []
         )

@@ -21,19 +21,19 @@ class Level:
     pixel: np.ndarray  # the width and height, in the image, of one of this level's pixels
 
 
-def first_pass_scale(image: np.ndarray) -> float:
-    """Gives the area of 300 x 300 while keeping the image's shape, since a squashed plate is harder to find."""
-    return min(FIRST_PASS_SIDE / math.sqrt(image.shape[0] * image.shape[1]), 1.0)
+def first_pass_scale(image: np.ndarray, side: int) -> float:
+    """Gives the area of that square while keeping the image's shape, since a squashed plate is harder to find."""
+    return min(side / math.sqrt(image.shape[0] * image.shape[1]), 1.0)
 
 
-def finer_scales(image: np.ndarray, sensitivity: float) -> list[float]:
+def finer_scales(image: np.ndarray, sensitivity: float, first: float) -> list[float]:
     """The levels after the first pass, coarsest first. At the default the last shows a 30 px plate as 18 px."""
     side = math.sqrt(image.shape[0] * image.shape[1])
     finest = min(
         max(0.45 + 0.55 * sensitivity, _ALWAYS_AFFORDABLE_SIDE / side), (1600 + 2400 * sensitivity) / side, 1.0
     )
     scales = [finest / 2**level for level in reversed(range(MOST_LEVELS))]
-    return [scale for scale in scales if scale > 1.2 * first_pass_scale(image)]
+    return [scale for scale in scales if scale > 1.2 * first]
 
 
 class Pyramid:

@@ -3,6 +3,7 @@
 import dataclasses
 from pathlib import Path
 
+from lpr_agent.alpr.pyramid import FIRST_PASS_SIDE
 from lpr_agent.errors import LprError
 from lpr_agent.inference import shipped_network
 from lpr_agent.settings import Settings, parameter
@@ -27,6 +28,9 @@ class AlprSettings(Settings):
         "", "An .npz file from `lpr-agent study`, which finds plates in the CNN's place."
     )
     threads: int = parameter(1, "Threads for each network.", 1, 256)
+    first_pass_side: int = parameter(
+        FIRST_PASS_SIDE, "The first pass sees the image at the area of this square.", 64, 2000
+    )
 
     def network(self, name: str) -> Path:
         """The ONNX file to use: the user's if their folder has it, else the shipped one."""

@@ -16,7 +16,11 @@ class LetteringSettings(Settings):
     def alpr(self) -> AlprSettings:
         """It is shown small pieces of a frame, in which no plate is too small for the first pass."""
         return AlprSettings(
-            pyramidal_search_enabled=False, max_plates=3, networks=self.networks, patterns=self.patterns
+            first_pass_side=180,
+            pyramidal_search_enabled=False,
+            max_plates=3,
+            networks=self.networks,
+            patterns=self.patterns,
         )
 
 

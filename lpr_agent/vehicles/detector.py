@@ -13,7 +13,7 @@ from lpr_agent.inference import Network
 from lpr_agent.vehicles import shapes
 from lpr_agent.vehicles.wheels import Wheel
 
-SEARCH_SIDE = 190  # an image is searched at the area of this square
+SEARCH_SIDE = 160  # an image is searched at the area of this square; boxes fall short of vehicles much wider
 _FAINTEST = 0.12  # the score at which a cell becomes a candidate
 _MOST_VEHICLES, _MOST_WHEELS = 12, 8
 _MARGIN = 20  # pixels round a vehicle in its view

@@ -16,8 +16,7 @@ from lpr_agent.vehicles.plates import plate_key
 _END_IN_VIEW = (0.2, 0.37)
 _SURE = 1.6  # confidence summed over the reads that agree, less that of the reads that do not
 _MOST_LOOKS = 12  # at each end, so that a robot that stands still does not read for ever
-_ENOUGH_LOOKS = 2  # at each end, to say that there is no plate to read
-_SIGN_FRAME_WIDTH = 1200  # pixels; signs are large, and searching fewer pixels is quicker
+_ENOUGH_LOOKS = 4  # with some at each end, to say that there is no plate to read
 _AS_DIGITS = str.maketrans("OQDIZSGB", "00012568")
 
 
@@ -46,7 +45,7 @@ class PlateVote:
     @property
     def sure(self) -> bool:
         if self.text is None:
-            return min(self.looks) >= _ENOUGH_LOOKS
+            return all(self.looks) and sum(self.looks) >= _ENOUGH_LOOKS
         agreeing = sum(share for text, share in self.support.items() if plate_key(text) == plate_key(self.text))
         return 2 * agreeing - sum(self.support.values()) >= _SURE
 
@@ -77,8 +76,6 @@ def read_bay(image: np.ndarray, vehicle: Box, prefix: str, read: Reader) -> str 
     """The number on the sign that shows above the vehicle, nearest to its middle."""
     left, top, width, height = vehicle
     view = geometry.cut_out(image, (left + 0.2 * width, 0, 0.6 * width, top + 0.15 * height))
-    size = np.ceil(np.multiply(view.shape[1::-1], min(_SIGN_FRAME_WIDTH / image.shape[1], 1))).astype(int)
-    view = geometry.shrunk(view, tuple(size.tolist()))
     for sign in sorted(read(view), key=lambda sign: abs(geometry.centre_of(sign.box)[0] - view.shape[1] / 2)):
         number = sign.text.removeprefix(prefix.upper()).translate(_AS_DIGITS)
         if sign.text.startswith(prefix.upper()) and re.fullmatch(r"\d+", number):
