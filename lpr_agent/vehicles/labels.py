@@ -42,7 +42,7 @@ def read_side_views(folder: Path) -> list[SideView]:
 def _box(row: dict[str, str], columns: tuple[str, ...], place: str) -> Box:
     cells = [row.get(column, "") for column in columns]
     problem = LprError(
-        f"{place}: {','.join(columns)} must be a box's left, top, right and bottom in pixels, not {cells}"
+        f"{place}: {','.join(columns)} must be a box's left, top, right and bottom, such as 12.5, not {cells}"
     )
     try:
         left, top, right, bottom = map(float, cells)
