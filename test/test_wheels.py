@@ -49,6 +49,7 @@ def test_alignment_prefers_the_line_that_more_wheels_lie_on():
 
 
 def test_one_wheel_is_no_pair():
+    assert select([REAR, wheel(325, size=20)], BOX, RULES) is None
     assert select([REAR, wheel(120)], BOX, RULES) is select([], BOX, RULES) is most_confident([REAR]) is None
 
 

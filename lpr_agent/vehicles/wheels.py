@@ -11,6 +11,7 @@ import numpy as np
 from lpr_agent.detection.geometry import Box, centre_of
 
 _RANSAC_ROUNDS = 16
+_LEAST_LIKENESS = 0.55  # in height; perspective alone does not make two wheels differ more
 
 
 @dataclasses.dataclass(frozen=True)
@@ -68,6 +69,7 @@ def select(wheels: Sequence[Wheel], vehicle: Box, rules: WheelRules) -> Pair | N
         if 0 <= along[first] <= rules.end_zone
         and 1 - rules.end_zone <= along[second] <= 1
         and rules.shortest_wheelbase <= along[second] - along[first] <= rules.longest_wheelbase
+        and _likeness((first, second)) >= _LEAST_LIKENESS
     ]
     inside = [wheel for wheel in low if 0 <= along[wheel] <= 1]
     aligned = _aligned(inside, pairs, rules.off_line * width)
@@ -86,7 +88,10 @@ def _aligned(wheels: list[Wheel], pairs: list[Pair], tolerance: float) -> set[Wh
     return max(map(inliers, sample), key=lambda held: sum(wheel.score**2 for wheel in held), default=set())
 
 
-def _merit(pair: Pair) -> float:
-    """A vehicle's wheels are about one size."""
+def _likeness(pair: Pair) -> float:
     smaller, larger = sorted(wheel.box[3] for wheel in pair)
-    return pair[0].score * pair[1].score * smaller / larger
+    return smaller / larger
+
+
+def _merit(pair: Pair) -> float:
+    return pair[0].score * pair[1].score * _likeness(pair)
