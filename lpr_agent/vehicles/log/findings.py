@@ -30,15 +30,11 @@ def findings_of(store: Store, entry: Entry, identity: Identity, rules: ParkingRu
             yield finding
 
 
-def duration(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     minutes = round(seconds / 60)
-    return (
-        f"{seconds:.0f} s"
-        if minutes < 5
-        else f"{minutes} min"
-        if minutes < 120
-        else f"{minutes // 60} h {minutes % 60} min"
-    )
+    if minutes < 5:
+        return f"{seconds:.0f} s"
+    return f"{minutes} min" if minutes < 120 else f"{minutes // 60} h {minutes % 60} min"
 
 
 def _other_vehicle(store: Store, entry: Entry, identity: Identity) -> Finding | None:
@@ -86,7 +82,7 @@ def _overstay(store: Store, entry: Entry, rules: ParkingRules) -> Finding | None
     if stay <= rules.stay_limit_s:
         return None
     reason = (
-        f"Seen in bay {entry.sighting.bay} for {duration(stay)}, where the limit is {duration(rules.stay_limit_s)}."
+        f"Seen in bay {entry.sighting.bay} for {_duration(stay)}, where the limit is {_duration(rules.stay_limit_s)}."
     )
     firm = store.is_firm_stay(entry)
     doubt = "" if firm else " It may not have been the same vehicle throughout."
