@@ -58,22 +58,29 @@ def test_a_stray_bar_is_outvoted(stray, frames):
     assert guard.crosswalk.y == pytest.approx(0.62, abs=0.01)
 
 
-def first_go(pedestrian, seconds=12.0):
+def first_go(pedestrian, seconds=12.0, poor_light=False):
     """When a robot that waits at the bar is first let go. The pedestrian is x as a function of time, or None."""
     guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)
     guard.update(Outlook(-PERIOD, 0.0, Pose(1.24, 0.1, NORTH), 0.0, ROAD, None), BAR, [])
     for time in np.arange(0, seconds, PERIOD):
         seen = [] if (x := pedestrian(time)) is None else [np.array([x, 0.62])]
-        if guard.update(Outlook(time, 0.0, Pose(1.24, 0.37, NORTH), 0.0, ROAD, None), NONE, seen) > 0.1:
+        if guard.update(Outlook(time, 0.0, Pose(1.24, 0.37, NORTH), 0.0, ROAD, None), NONE, seen, poor_light) > 0.1:
             return time
     return math.inf
+
+
+def test_in_poor_light_a_jump_of_a_standing_pedestrian_is_no_crossing():
+    def jumpy(time):
+        return 1.0 - 0.09 * (1 < time < 1 + PERIOD) + 0.04 * (time < 0.5)
+
+    assert first_go(jumpy) < 1.2 and first_go(jumpy, poor_light=True) >= 6
 
 
 @pytest.mark.parametrize("profile", ["fast", "slow"])
 @pytest.mark.parametrize("seed", range(25))
 def test_the_lane_stays_empty_for_as_long_as_the_robot_needs(classic, profile, seed):
     walker, rng = schedules(classic, seed, profile)["pedestrian_1"], np.random.default_rng(seed)
-    go = first_go(lambda time: walker.pose(time).x + rng.normal(0, 0.001))
+    go = first_go(lambda time: walker.pose(time).x + rng.normal(0, 0.001), poor_light=bool(seed % 2))
     assert go < 8.5
     assert all(abs(walker.pose(go + later).x - 1.24) > 0.11 for later in np.arange(0.2, 0.6, 0.02))
 

@@ -47,10 +47,12 @@ class CrosswalkGuard:
         self._going = False
         self._bar_votes = 0
 
-    def update(self, outlook: Outlook, stop_bar: np.ndarray, pedestrians: list[np.ndarray]) -> float:
+    def update(
+        self, outlook: Outlook, stop_bar: np.ndarray, pedestrians: list[np.ndarray], poor_light: bool = False
+    ) -> float:
         """How far the robot may drive. Places are in the odometry frame."""
         self._track_crosswalk(outlook, stop_bar)
-        self.pedestrian.update(outlook.time, outlook.pose.position, self._nearest(outlook, pedestrians))
+        self.pedestrian.update(outlook.time, outlook.pose.position, self._nearest(outlook, pedestrians), poor_light)
         middle = outlook.ahead(self.crosswalk.position)[0] if self.crosswalk else self._pedestrian_ahead(outlook)
         if middle is None:
             self._going, self._arrived = False, math.inf
