@@ -7,6 +7,7 @@ import numpy as np
 from lpr_agent.detection import geometry
 
 MOST_THINGS = 8  # of one class
+_LEAST_IN_VIEW = 0.75
 
 
 class Truth(enum.IntEnum):
@@ -21,9 +22,9 @@ class Truth(enum.IntEnum):
 Placed = list[tuple[np.ndarray, Truth]]
 
 
-def target_of(placed: Placed, size: tuple[int, int], least_in_view: float = 0.75) -> np.ndarray:
+def target_of(placed: Placed, size: tuple[int, int]) -> np.ndarray:
     target, whole = np.zeros((MOST_THINGS, 9), np.float32), (0, 0, *size)
     for row, (corners, truth) in zip(target, placed, strict=False):
         row[:8] = corners.ravel()
-        row[8] = truth if geometry.containment(geometry.box_of(corners), whole) > least_in_view else Truth.CUT_OFF
+        row[8] = truth if geometry.containment(geometry.box_of(corners), whole) > _LEAST_IN_VIEW else Truth.CUT_OFF
     return target

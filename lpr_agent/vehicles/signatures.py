@@ -29,8 +29,8 @@ def unrolled(crop: np.ndarray) -> np.ndarray:
 
 
 class WheelMatcher:
-    def __init__(self, path: Path, threads: int = 1) -> None:
-        self._network = Network(path, threads)
+    def __init__(self, path: Path) -> None:
+        self._network = Network(path, threads=1)
         self.name = hashlib.sha256(path.read_bytes()).hexdigest()[:12]  # two networks' signatures cannot be compared
 
     def signature(self, crop: np.ndarray) -> np.ndarray:
