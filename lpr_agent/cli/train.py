@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from lpr_agent.cli import train_network, train_vehicles
+from lpr_agent.cli.arguments import within
 from lpr_agent.errors import LprError, UsageError
 
 Trainer = Callable[[Path, argparse.Namespace], None]
@@ -16,8 +17,10 @@ Trainer = Callable[[Path, argparse.Namespace], None]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     networks = parser.add_subparsers(dest="network", required=True, metavar="NETWORK")
     characters = _add_network(networks, "characters", "the course panels' character reader", _train_characters)
-    characters.add_argument("--panels", type=_at_least(1), default=120_000, help="panels to generate (%(default)s)")
-    characters.add_argument("--epochs", type=_at_least(1), default=4, help="passes over them (%(default)s)")
+    characters.add_argument(
+        "--panels", type=within(int, 1, 10**7), default=160_000, help="panels to generate (%(default)s)"
+    )
+    characters.add_argument("--epochs", type=within(int, 1, 1000), default=4, help="passes over them (%(default)s)")
     for name, summary in train_network.SUMMARIES.items():
         train_network.add_options(_add_network(networks, name, summary, train_network.train), name)
     vehicles = _add_model(networks, "vehicles", "a classifier of vehicle types", train_vehicles.train)
@@ -57,18 +60,11 @@ def _add_network(
     models: argparse._SubParsersAction, name: str, summary: str, trainer: Trainer
 ) -> argparse.ArgumentParser:
     parser = _add_model(models, name, summary, trainer)
-    parser.add_argument("--seed", type=_at_least(0), default=0, help="for the data and the weights (%(default)s)")
+    parser.add_argument(
+        "--seed", type=within(int, 0, 2**32 - 1), default=0, help="for the data and the weights (%(default)s)"
+    )
     parser.set_defaults(suffixes=(".keras", ".onnx", ".json", ".npz"), needs_keras=True)
     return parser
-
-
-def _at_least(lowest: int) -> Callable[[str], int]:
-    def integer(text: str) -> int:
-        if int(text) < lowest:
-            raise argparse.ArgumentTypeError(f"must be {lowest} or more, not {text}")
-        return int(text)
-
-    return integer
 
 
 def _train_characters(stem: Path, arguments: argparse.Namespace) -> None:

@@ -3,8 +3,10 @@
 import cv2
 import numpy as np
 
+from lpr_agent.dice import Dice
 from lpr_agent.panels import layout
 from lpr_agent.panels.warp import homography
+from lpr_agent.training.foul_weather import with_falling
 
 FULL_SIZE = np.array([layout.TEXTURE_WIDTH, layout.TEXTURE_HEIGHT])
 MARGIN = 6  # pixels of car and road around the panel
@@ -66,7 +68,7 @@ def _sample(texture: np.ndarray, corners: np.ndarray) -> np.ndarray:
     return cv2.warpPerspective(texture, matrix, size, borderMode=cv2.BORDER_REPLICATE)
 
 
-def expose(rng: np.random.Generator, view: np.ndarray) -> np.ndarray:
+def expose(rng: np.random.Generator, dice: Dice, view: np.ndarray) -> np.ndarray:
     """The view under some light and weather, with a camera's blur, noise and compression."""
     harsh = rng.random() < 0.35
     if rng.random() < (0.5 if harsh else 0.15):
@@ -76,6 +78,10 @@ def expose(rng: np.random.Generator, view: np.ndarray) -> np.ndarray:
     fog = rng.uniform(0, 0.75) if harsh and rng.random() < 0.4 else 0.0
     colour = np.column_stack([np.diag(gain * cast * (1 - fog)), fog * gain * cast * rng.uniform(120, 330)])
     view = cv2.transform(view, colour)
+    if rng.random() < 0.35:
+        left = log_uniform(rng, 0.15, 1)  # the extractor takes most of a streak away, and sometimes too much
+        left *= -0.3 if rng.random() < 0.15 else 1
+        view = cv2.addWeighted(with_falling(dice, view, "rain"), left, view, 1 - left, 0)
     noise = log_uniform(rng, 1, 9) if harsh else rng.uniform(0.3, 3)
     grain = rng.standard_normal((*view.shape[:2], 3 if rng.random() < 0.7 else 1), np.float32)
     view = np.clip(view + noise * grain + 0.5, 0, 255).astype(np.uint8)

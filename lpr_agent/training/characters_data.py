@@ -5,6 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
+from lpr_agent.dice import Dice
 from lpr_agent.panels import crops, layout
 from lpr_agent.panels.texture import PLATE_GREY, draw_panel, random_plate
 from lpr_agent.panels.warp import PANEL_CORNERS, rectify, to_frame
@@ -25,14 +26,15 @@ def generate(panels: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndar
     """About four crops for each panel, as uint8, and their classes."""
     images = np.empty((6 * panels, crops.CROP_HEIGHT, crops.CROP_WIDTH, 3), np.uint8)
     labels: list[int] = []
+    dice = Dice(int(rng.integers(2**32)))
     for _ in range(panels):
-        for image, label in _examples(rng):
+        for image, label in _examples(rng, dice):
             images[len(labels)] = image
             labels.append(label)
     return images[: len(labels)], np.array(labels, np.int32)
 
 
-def _examples(rng: np.random.Generator) -> list[Example]:
+def _examples(rng: np.random.Generator, dice: Dice) -> list[Example]:
     bay, text = int(rng.integers(10)), random_plate(rng)
     texture = _varied_texture(rng, bay, text)
     classes = {slot: crops.ALPHABET.index(character) for slot, character in zip(layout.TEXT_SLOTS, text, strict=True)}
@@ -52,7 +54,7 @@ def _examples(rng: np.random.Generator) -> list[Example]:
         texture = _clutter(rng, SMALL_SIZE)
         classes = dict.fromkeys(classes, crops.UNREADABLE)
     corners = random_corners(rng, log_uniform(rng, 30, 80) if rng.random() < 0.6 else log_uniform(rng, 45, 170))
-    panel = rectify(expose(rng, project(rng, texture, corners)), to_frame(PANEL_CORNERS + error, corners))
+    panel = rectify(expose(rng, dice, project(rng, texture, corners)), to_frame(PANEL_CORNERS + error, corners))
     cut = [*(panel[crops.PLATE_ROWS, columns] for columns in crops.SLOT_COLUMNS), crops.bay_crop(panel)]
     return [(cut[slot], label) for slot, label in classes.items()]
 

@@ -8,11 +8,11 @@ import numpy as np
 from lpr_agent.detection import geometry
 from lpr_agent.dice import Dice
 from lpr_agent.training.alpr.clutter import draw_clutter
-from lpr_agent.training.alpr.foul_weather import in_foul_weather
 from lpr_agent.training.alpr.photos import Photo
 from lpr_agent.training.alpr.plate_art import PlateArt, draw_plate, posed
 from lpr_agent.training.alpr.stock import Stock
 from lpr_agent.training.camera import photograph
+from lpr_agent.training.foul_weather import in_foul_weather
 from lpr_agent.training.pool import Sample
 from lpr_agent.training.targets import Placed, Truth, target_of
 
@@ -87,7 +87,7 @@ def _add_photo(dice: Dice, scene: np.ndarray, photo: Photo, swaps: list[PlateArt
         elif dice.chance(0.92):
             art = dice.choice(swaps)
             across = min(box[2], (box[2] * box[3] * art.aspect) ** 0.5) * dice.uniform(0.9, 1.15)
-            corners = posed(dice, geometry.corners_of(box).mean(axis=0), max(across, 4), art.aspect)
+            corners = posed(dice, geometry.centre_of(box), max(across, 4), art.aspect)
             art.paste(scene, corners, _tint(dice, geometry.rectify(photo.image, original, (8, 4), smooth=False)))
             placed.append((corners, Truth.CORNERS))
     return placed

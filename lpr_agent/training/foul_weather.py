@@ -1,17 +1,22 @@
-"""Heavy rain, snow and fog over a whole scene. The benchmark has effects of its own, which nothing is trained on."""
+"""Heavy rain, snow and fog. The benchmark and the arena have effects of their own, which nothing is trained on."""
 
 import cv2
 import numpy as np
 
 from lpr_agent.dice import Dice
 
+_AREA = 256 * 256  # counts are for so many pixels
+
 
 def in_foul_weather(dice: Dice, scene: np.ndarray) -> np.ndarray:
     kind = dice.choice(["rain", "rain", "snow", "fog"])
     veil = dice.uniform(0.4, 0.82) if kind == "fog" else dice.uniform(0, 0.35)
     scene = cv2.addWeighted(scene, 1 - veil, np.full_like(scene, dice.near((195, 198, 202), 30)), veil, 0)
-    if kind == "fog":
-        return scene
+    return scene if kind == "fog" else with_falling(dice, scene, kind)
+
+
+def with_falling(dice: Dice, scene: np.ndarray, kind: str) -> np.ndarray:
+    """Streaks and drops of "rain", or flakes of "snow"."""
     near = dice.log_uniform(0.4, 1.6)  # how large things in the air appear
     length, width = (dice.uniform(10, 45), 1.3) if kind == "rain" else (dice.uniform(0, 6), 3.5)
     falling = _marks(dice, scene, int(dice.uniform(60, 450) / near**1.5), near * length, near * width)
@@ -25,7 +30,7 @@ def in_foul_weather(dice: Dice, scene: np.ndarray) -> np.ndarray:
 def _marks(dice: Dice, scene: np.ndarray, count: int, length: float, width: float) -> np.ndarray:
     """From 0 to 1."""
     sheet, slant = np.zeros(scene.shape[:2], np.uint8), dice.spread(0.5)
-    for _ in range(count):
+    for _ in range(round(count * sheet.size / _AREA)):
         x, y, size = dice.randrange(sheet.shape[1]), dice.randrange(sheet.shape[0]), dice.log_uniform(0.4, 1.6)
         cv2.line(
             sheet, (x, y), (int(x + slant * size * length), int(y + size * length)), (255,), max(round(size * width), 1)
