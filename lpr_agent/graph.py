@@ -73,5 +73,6 @@ PATROL = (
     NodeSpec("patrol_log", "PatrolLogNode", "node_settings.patrolling.PatrolLogSettings"),
 )
 # A street has no panels, and the identifier reads its plates.
-PATROLLING = (*(spec for spec in AGENT if not spec.settings_class.startswith("node_settings.reading")), *PATROL)
+_PLATE_NODES = ("plate_extractor", "plate_reader", "alpr_detector")
+PATROLLING = (*(spec for spec in AGENT if spec.name not in _PLATE_NODES), *PATROL)
 EVERY_NODE = (*AGENT, *PATROL, *ARENA, STREET)

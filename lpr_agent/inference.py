@@ -15,6 +15,16 @@ def shipped_network(name: str) -> Path:
     return share_dir() / "models" / "networks" / f"{name}.onnx"
 
 
+def chosen_network(name: str, folder: str, family: str, *patterns: str) -> Path:
+    """The user's if their folder has it, else the shipped one. A folder must hold some network of the family."""
+    if not folder:
+        return shipped_network(name)
+    if not any(any(Path(folder).glob(f"{pattern}.onnx")) for pattern in patterns):
+        raise LprError(f"{folder} holds no {family} networks: give the --out folder of `lpr-agent train`")
+    own = Path(folder) / f"{name}.onnx"
+    return own if own.is_file() else shipped_network(name)
+
+
 def open_session(path: Path, threads: int = 1) -> onnxruntime.InferenceSession:
     """A CPU session that uses that many threads, and none while it is idle."""
     if not path.is_file():

@@ -49,10 +49,9 @@ class Pyramid:
         return Level(features, np.divide(self._image.shape[1::-1], cells) / grid.STEM_STRIDE)
 
     def _cells(self, scale: float) -> tuple[int, int]:
-        """The features' width and height: whole cells of the coarse head, so that no layer pads unevenly."""
-        step = grid.COARSE_STRIDE // grid.STEM_STRIDE
-        width, height = (step * max(round(side * scale / grid.COARSE_STRIDE), 1) for side in self._image.shape[1::-1])
-        return width, height
+        """The features' width and height."""
+        width, height = grid.whole_cells(side * scale for side in self._image.shape[1::-1])
+        return width // grid.STEM_STRIDE, height // grid.STEM_STRIDE
 
     def _from_image(self, cells: tuple[int, int]) -> np.ndarray:
         return self._stem(geometry.shrunk(self._image, (cells[0] * grid.STEM_STRIDE, cells[1] * grid.STEM_STRIDE)))

@@ -4,8 +4,7 @@ import dataclasses
 from pathlib import Path
 
 from lpr_agent.alpr.pyramid import FIRST_PASS_SIDE
-from lpr_agent.errors import LprError
-from lpr_agent.inference import shipped_network
+from lpr_agent.inference import chosen_network
 from lpr_agent.settings import Settings, parameter
 
 
@@ -33,14 +32,7 @@ class AlprSettings(Settings):
     )
 
     def network(self, name: str) -> Path:
-        """The ONNX file to use: the user's if their folder has it, else the shipped one."""
-        if not self.networks:
-            return shipped_network(name)
-        folder = Path(self.networks)
-        if not any(folder.glob("plate_*.onnx")):
-            raise LprError(f"{folder} holds no plate networks: give the --out folder of `lpr-agent train`")
-        own = folder / f"{name}.onnx"
-        return own if own.is_file() else shipped_network(name)
+        return chosen_network(name, self.networks, "plate", "plate_*")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -14,32 +14,22 @@ from typing import Any
 import numpy as np
 
 from lpr_agent.graph import AGENT
-from lpr_agent.nodes import messages
-from lpr_agent.nodes.base import SettingsNode
+from lpr_agent.racing.listener import Listener
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.race import Race
 from lpr_agent.racing.setup import prepare
-from lpr_agent.settings import Settings
 
 _STARTS = 3
 
 
-class _Stopwatch(SettingsNode[Settings]):
-    def __init__(self, frames: dict[float, dict[str, float]], **options: Any) -> None:
-        super().__init__("stopwatch", Settings(), **options)
-        self._frames = frames
-        messages.subscribe_to_json(self, "timing", self._add, 100)
-
-    def _add(self, timing: dict[str, Any]) -> None:
-        self._frames[timing["stamp"]][timing["node"]] += timing["cpu_ms"]
-
-
 def time_frames(options: RaceOptions, folder: Path) -> dict[str, float]:
     """CPU time in each node's algorithm, and wall time from frame to command, over one race in lockstep."""
-    frames: dict[float, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    race = Race(options, *prepare(options), folder)
-    race.guests.append(functools.partial(_Stopwatch, frames))
+    race, timings = Race(options, *prepare(options), folder), list[dict[str, Any]]()
+    race.guests.append(functools.partial(Listener, {"timing": timings}))
     latency = race.run()["latency_ms"]
+    frames: dict[float, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for timing in timings:
+        frames[timing["stamp"]][timing["node"]] += timing["cpu_ms"]
     with_panel = [frame for frame in frames.values() if "plate_reader" in frame]
 
     def median(among: Any, *nodes: str) -> float:

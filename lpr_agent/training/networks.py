@@ -12,6 +12,12 @@ Tensor = Any
 STEM_CHANNELS = 32
 
 
+def standardised(images: Tensor) -> Tensor:
+    """Rid of brightness, colour cast and contrast."""
+    centred = images - ops.mean(images, axis=(1, 2), keepdims=True)
+    return centred / ops.sqrt(ops.mean(ops.square(centred), axis=(1, 2, 3), keepdims=True) + 4.0)
+
+
 def convolve(x: Tensor, channels: int, strides: Any = 1, size: int = 3) -> Tensor:
     x = layers.Conv2D(channels, size, strides, "same", use_bias=False)(x)
     return layers.BatchNormalization(momentum=0.95)(x)

@@ -18,10 +18,14 @@ def load_pictures(folders: Sequence[Path]) -> list[np.ndarray]:
     for folder in folders:
         if not (paths := sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)):
             raise LprError(f"{folder} holds no images")
-        for image in map(load_named_image, paths):
-            scale = min(_LONGEST_SIDE / max(image.shape), 1.0)
-            pictures.append(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        pictures += [no_larger_than(_LONGEST_SIDE, load_named_image(path))[0] for path in paths]
     return pictures
+
+
+def no_larger_than(side: int, image: np.ndarray) -> tuple[np.ndarray, float]:
+    """The image, and the scale that it is now at."""
+    scale = min(side / max(image.shape), 1.0)
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), scale
 
 
 def piece_of(dice: Dice, pictures: Sequence[np.ndarray], width: int, height: int) -> np.ndarray:

@@ -28,7 +28,7 @@ class VehicleDetector:
     def vehicles(self, image: np.ndarray, least_score: float, side: int = SEARCH_SIDE) -> list[Detection]:
         """Surest first. A vehicle that the image's edge cuts is boxed up to that edge."""
         size = np.array(image.shape[1::-1])
-        small = geometry.shrunk(image, _whole_cells(np.minimum(size * side / math.sqrt(size.prod()), 8 * side)))
+        small = geometry.shrunk(image, grid.whole_cells(np.minimum(size * side / math.sqrt(size.prod()), 8 * side)))
         cells = self._cells(small)[:, :, shapes.VEHICLE]
         found = Candidates.decode(cells, size / cells.shape[1::-1], _FAINTEST).suppressed(_MOST_VEHICLES)
         boxes = [Detection(geometry.corners_of(each.box).clip(0, size), each.score) for each in found]
@@ -37,7 +37,7 @@ class VehicleDetector:
     def wheels(self, image: np.ndarray, vehicle: Box) -> list[Wheel]:
         """Whatever looks like a wheel in and around the box, surest first."""
         zoom = min(shapes.VEHICLE_WIDTH / vehicle[2], _TALLEST_VIEW / vehicle[3])
-        size = _whole_cells(np.multiply(vehicle[2:], zoom) + 2 * _MARGIN)
+        size = grid.whole_cells(np.multiply(vehicle[2:], zoom) + 2 * _MARGIN)
         return self._wheels_in(image, _window(vehicle, np.divide(size, zoom)), size)
 
     def look_closer(self, image: np.ndarray, wheel: Wheel) -> Wheel:
@@ -63,11 +63,6 @@ class VehicleDetector:
     def _cells(self, view: np.ndarray) -> np.ndarray:
         cells = self._network(view)
         return cells.reshape(*cells.shape[:2], shapes.CLASSES, grid.CLASS_CHANNELS)
-
-
-def _whole_cells(size: np.ndarray) -> tuple[int, int]:
-    width, height = (grid.COARSE_STRIDE * max(round(side / grid.COARSE_STRIDE), 1) for side in size)
-    return width, height
 
 
 def _view(image: np.ndarray, window: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -3,8 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from lpr_agent.errors import LprError
-from lpr_agent.inference import shipped_network
+from lpr_agent.inference import chosen_network
 from lpr_agent.settings import Settings, parameter
 
 STREET_TYPES = "street"
@@ -21,14 +20,7 @@ class InspectionSettings(Settings):
     detection_threshold: float = parameter(0.5, "The least score at which something counts as a vehicle.", 0.05, 1.0)
 
     def network(self, name: str) -> Path:
-        """The ONNX file to use: the user's if their folder has it, else the shipped one."""
-        if not self.networks:
-            return shipped_network(name)
-        folder = Path(self.networks)
-        if not any((folder / f"{each}.onnx").is_file() for each in ("vehicle_detector", "wheel_matcher")):
-            raise LprError(f"{folder} holds no vehicle networks: give the --out folder of `lpr-agent train`")
-        own = folder / f"{name}.onnx"
-        return own if own.is_file() else shipped_network(name)
+        return chosen_network(name, self.networks, "vehicle", "vehicle_detector", "wheel_matcher")
 
 
 @dataclasses.dataclass(frozen=True)

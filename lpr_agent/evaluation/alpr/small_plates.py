@@ -52,7 +52,7 @@ def frames(
         for place in choose.sample(range(6), choose.randint(1, 5)):
             image, box = scaled(choose.choice(photos), choose.uniform(*PLATE_WIDTHS))
             extent = np.minimum(image.shape[1::-1], cell)
-            centre = geometry.corners_of(box).mean(axis=0)
+            centre = geometry.centre_of(box)
             x, y = np.clip(centre - extent * choose.uniform(0.3, 0.7), 0, image.shape[1::-1] - extent).astype(int)
             left, top = (cell * (place % 3, place // 3) + (cell - extent) * choose.random()).astype(int)
             frame[top : top + extent[1], left : left + extent[0]] = image[y : y + extent[1], x : x + extent[0]]

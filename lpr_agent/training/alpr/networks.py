@@ -4,7 +4,7 @@ import keras
 from keras import layers, ops
 
 from lpr_agent.alpr import shapes
-from lpr_agent.training.networks import Tensor, convolve, stage
+from lpr_agent.training.networks import Tensor, convolve, stage, standardised
 
 
 def _attend(x: Tensor, heads: int = 4) -> Tensor:
@@ -23,9 +23,7 @@ def _attend(x: Tensor, heads: int = 4) -> Tensor:
 def reader() -> keras.Model:
     """A rectified plate in, CTC logits for an upper and a lower row out. A single row counts as the upper."""
     image = keras.Input((shapes.READER_HEIGHT, shapes.READER_WIDTH, 3))
-    centred = image - ops.mean(image, axis=(1, 2), keepdims=True)
-    x = centred / ops.sqrt(ops.mean(ops.square(centred), axis=(1, 2, 3), keepdims=True) + 4.0)
-    x = layers.ReLU()(convolve(x, 32, 2, size=4))
+    x = layers.ReLU()(convolve(standardised(image), 32, 2, size=4))
     x = layers.ReLU()(convolve(x, 32))
     x = stage(x, 96, 2, 1)
     x = stage(x, 144, (2, 1), 1)

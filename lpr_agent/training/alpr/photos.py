@@ -10,6 +10,7 @@ import numpy as np
 from lpr_agent.alpr.labels import Label, read_training_labels
 from lpr_agent.detection import geometry
 from lpr_agent.images import load_named_image
+from lpr_agent.training.pictures import no_larger_than
 
 LONGEST_SIDE = 1920
 
@@ -31,8 +32,7 @@ def load_photos(folders: Sequence[Path]) -> list[Photo]:
 
 def _photo(image: np.ndarray, labels: list[Label]) -> Photo:
     whole = (0.0, 0.0, float(image.shape[1]), float(image.shape[0]))  # a label without a box: the image is the plate
-    scale = min(LONGEST_SIDE / max(image.shape), 1.0)
-    image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    image, scale = no_larger_than(LONGEST_SIDE, image)
     plates = [(geometry.corners_of(label.box or whole) * scale, label.rows) for label in labels]
     blank = image.copy()
     for corners, _ in plates:

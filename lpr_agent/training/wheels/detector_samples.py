@@ -94,7 +94,7 @@ def _real(dice: Dice, photo: WheelPhoto, pictures: Sequence[np.ndarray]) -> tupl
     zoom = dice.log_uniform(20, 1.2 * CLOSE_WHEEL) / wheel[3] * np.array([dice.log_uniform(0.7, 1.2), 1])
     zoom[0] *= dice.choice([-1, 1])
     centre = np.divide(SIZE, 2) + np.array([dice.spread(65), dice.spread(34)])
-    shift = centre - zoom * geometry.corners_of(wheel).mean(axis=0)
+    shift = centre - zoom * geometry.centre_of(wheel)
     scene, shrink = backdrop(dice, pictures, *SIZE).copy(), min(1.5 * abs(zoom[1]), 1.0)
     source = cv2.resize(photo.image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     matrix = np.c_[np.diag(zoom / shrink), shift + zoom / shrink / 2 - 0.5]

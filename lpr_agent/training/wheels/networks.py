@@ -60,8 +60,7 @@ def matcher() -> keras.Model:
     Five convolutions, and then the strength of each harmonic round the wheel, which a turn of the wheel leaves alone.
     """
     image = keras.Input((shapes.RINGS, shapes.RAYS, 3))
-    centred = image - ops.mean(image, axis=(1, 2), keepdims=True)
-    x = centred / ops.sqrt(ops.mean(ops.square(centred), axis=(1, 2, 3), keepdims=True) + 4.0)
+    x = networks.standardised(image)
     for channels, strides in ((12, (1, 1)), (24, (2, 2)), (24, (1, 1)), (32, (2, 1))):
         x = _round_the_wheel(x, channels, strides)
     x = layers.Permute((2, 1))(_round_the_wheel(x, 48, (1, 1), shapes.RINGS // 4)[:, 0])

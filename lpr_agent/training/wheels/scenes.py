@@ -70,7 +70,7 @@ def shown(model: Model, view: Viewpoint) -> Shown:
 def framed_on(view: Viewpoint, box: Box, width: float, stretch: float, centre: np.ndarray) -> Viewpoint:
     """Zoomed and shifted to show the box so many pixels wide, about the centre."""
     zoom = width / box[2] * np.array([1, stretch])
-    return view.framed(zoom, centre - zoom * geometry.corners_of(box).mean(axis=0))
+    return view.framed(zoom, centre - zoom * geometry.centre_of(box))
 
 
 def draw_scene(
