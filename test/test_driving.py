@@ -11,10 +11,12 @@ from lpr_agent.arena.briefing import briefing
 from lpr_agent.arena.course_file import load_course
 from lpr_agent.arena.layout import Layout
 from lpr_agent.driving.driver import Driver, DriverSettings
+from lpr_agent.driving.junctions import Junction, JunctionTracker
 from lpr_agent.driving.legs import Leg, Route
 from lpr_agent.driving.odometry import LineOdometry
+from lpr_agent.driving.road_map import RoadMap
 from lpr_agent.driving.top_view import TopView
-from lpr_agent.geometry import Pose
+from lpr_agent.geometry import Polyline, Pose
 from lpr_agent.motion import Command
 from lpr_agent.vision.ground import GroundView, ViewSettings
 
@@ -131,3 +133,44 @@ def test_a_lost_lane_is_found_again(scene, start):
     assert drive.state == "driving"
     assert math.dist(pose[:2], start[:2]) > 0.4
     assert Layout(scene.course).asphalt.contains(shapely.Point(pose[:2]).buffer(0.06))
+
+
+def test_a_junction_that_is_seen_too_late_counts_the_way_that_was_taken(scene):
+    tracker = JunctionTracker(0.22)
+    leg = Leg(0.6, 0.0, "left", (NORTH, -NORTH), NORTH, False)
+    tracker.follow(Route(0, (leg, leg)))
+    tracker._ahead = [Junction(Pose(), leg)]
+    tracker.update(RoadMap(0.01, 1.2), Polyline(np.array([(-0.3, 0), (0, -0.1), (0, -1)])), 0.5, 0.05, False)
+    assert (tracker.progress.leg, tracker.progress.last_turn, tracker.in_view) == (1, -NORTH, [])
+
+
+def test_it_crawls_up_to_a_turn_that_is_due_but_not_in_view(scene):
+    image = scene.frame(Pose(0.2, -1.24, 0))
+    turning, straight_on = (
+        first_drive(image, Route(0, (Leg(0.3, 0.0, "right", (0.0, NORTH), turn, False),)))[1] for turn in (NORTH, 0.0)
+    )
+    assert 0 < turning.command.speed < straight_on.command.speed / 3
+
+
+def speed_with_plates(scene, robot, *plates):
+    return first_drive(scene.frame(robot), Route(0, (Leg(5.0, 0.0, "right", (0.0,), 0.0, False, plates),)))[
+        1
+    ].command.speed
+
+
+def test_it_slows_for_an_unread_plate_until_it_is_past(scene):
+    free, far, near, past = (speed_with_plates(scene, Pose(-0.6, -1.24, 0), *at) for at in ((), (2,), (0.1,), (-0.3,)))
+    assert near == DriverSettings().reading_speed < free == far == past
+
+
+def test_it_does_not_slow_for_a_plate_on_a_crosswalk(scene):
+    robot = Pose(1.24, 0.15, NORTH)
+    assert speed_with_plates(scene, robot, 0.1) > DriverSettings().reading_speed
+
+
+def test_it_keeps_wide_in_the_bend_before_an_unread_plate(scene):
+    robot = Pose(1.24, 0.85, NORTH)
+    routes = [Route(0, (Leg(5.0, NORTH, "right", (0.0,), 0.0, False, plates),)) for plates in ((), (0.7,))]
+    paths = [robot.to_world(first_drive(scene.frame(robot), route)[1].path.points) for route in routes]
+    cut, wide = (np.hypot(*(path - 1.24).T).min() for path in paths)
+    assert wide < cut - 0.015

@@ -10,6 +10,7 @@ from floors import Floor
 from lpr_agent.arena.rain import Rain
 from lpr_agent.driving.driver import Driver, DriverSettings
 from lpr_agent.driving.legs import Leg, Route
+from lpr_agent.driving.road_map import RoadMap
 from lpr_agent.driving.top_view import TopView
 from lpr_agent.geometry import Pose
 from lpr_agent.hazards.detector import HazardDetector, HazardSettings
@@ -17,7 +18,7 @@ from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.motion import Command
 from lpr_agent.vision.balance import Balancer
 from lpr_agent.vision.grain import Grain
-from lpr_agent.vision.ground import GroundView, ViewSettings
+from lpr_agent.vision.ground import GroundView, Surface, ViewSettings
 from lpr_agent.vision.lens import Lens
 
 DAY = Floor(Lens.ideal(1280, 720, 2.35))
@@ -115,3 +116,34 @@ def test_rain_covers_a_tenth_of_the_frame_and_its_streaks_come_out(seed):
     grey = np.full_like(speckled, 70)
     wet = rain.fall(grey, seed, rng)
     assert np.mean(Grain.of(wet).unstreaked(wet) > 90) < 0.25 * np.mean(wet > 90)
+
+
+def test_a_drop_does_not_paint_verge_on_the_road():
+    rng, rain, frame = np.random.default_rng(0), Rain(0, 1280, 720), DAY.frame()
+    cv2.circle(frame, (640, 480), 30, DAY.verge, -1)
+    ground = labels([rain.fall(frame, 0, rng)] * 2)
+    assert Surface.VERGE not in ground[25:36, :40] and Surface.VERGE in ground[:15, 20:40]
+
+
+def lane_from_above():
+    return np.pad(np.full((23, 100), Surface.ROAD, np.uint8), ((39, 39), (0, 0)), constant_values=Surface.VERGE)
+
+
+def room_after(*views):
+    road = RoadMap(0.01, 1.2)
+    for view in views:
+        road.update(view, Pose(), speckled=True)
+    return road.clearance_at(np.array([0.5, 0.0]))
+
+
+def test_one_spoilt_view_does_not_block_a_road_but_several_do():
+    clear, barred = lane_from_above(), lane_from_above()
+    barred[:, 49:52] = Surface.VERGE
+    assert room_after(clear, clear, barred) > 0.45
+    assert room_after(barred) == room_after(*[clear] * 20, *[barred] * 3) == 0
+
+
+def test_a_speck_does_not_block_a_road():
+    view = lane_from_above()
+    view[49:52, 49:52] = Surface.LINE
+    assert room_after(view) > 0.45

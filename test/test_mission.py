@@ -127,3 +127,10 @@ def test_a_restarted_driver_is_told_what_is_left_of_its_road(classic):
     mission.advance(Progress(0, 0.0, 0.0))
     route = mission.route()
     assert (route.first_leg, route.legs[0].length, route.legs[0].bend) == pytest.approx((0, whole.length - 1.5, 0))
+
+
+def test_the_route_places_the_unread_plates(classic):
+    mission = mission_on(classic, turns_back=0, traffic_first=False)
+    assert [leg.plates for leg in mission.route().legs[:2]] == [(), (0.3, 1.6)]
+    mission.plate_read(2)
+    assert mission.route().legs[1].plates == (1.6,)

@@ -38,6 +38,7 @@ class DriverSettings(Settings):
     junction_speed: float = parameter(
         0.9, "Speed at a turn that is due but not yet seen, and when giving way, m/s", 0.01, 10.0
     )
+    reading_speed: float = parameter(0.9, "Speed past an unread plate in good light, m/s", 0.01, 10.0)
     unsteady_speed: float = parameter(
         0.6, "Speed while frames are being lost. The gate may then stop the robot dead, m/s", 0.01, 10.0
     )
@@ -93,7 +94,8 @@ class Driver:
         elif self.commands.speed == 0 and (turning := self._turn_back(now)):
             return Drive(turning, "turning back", self._pose)
         line = self.junctions.legs[0].line if self.junctions.legs else "right"
-        path = self._lane.update(self.road, self._pose, self.junctions.in_view, line)
+        reading = self.junctions.to_next_plate() < self.settings.view.sight
+        path = self._lane.update(self.road, self._pose, self.junctions.in_view, line, reading)
         here = path.locate(self._pose.position)[0] if path else 0.0
         self._unmarked = 0.0 if self._lane.between_lines else self._unmarked + moved
         if path is None or not self._leads_on(here, surfaces, now):
@@ -132,7 +134,7 @@ class Driver:
         predicted = self.commands.predict(Pose(), self._stamp, until) if 0 < gap < math.inf else Pose()
         motion = self._odometry.update(surfaces, self.road.cell, predicted)
         self._pose, self._stamp = self._pose.then(motion), stamp
-        self.road.update(surfaces, self._pose)
+        self.road.update(surfaces, self._pose, self.top_view.view.restorer.grain.rough)
         return motion.x, surfaces
 
     def _follow(self, path: Polyline, moved: float, now: float) -> Drive:
@@ -149,9 +151,13 @@ class Driver:
         speed = min(speed, math.sqrt(1.5 * settings.limits.cornering / max(abs(terms.total), 1e-3)))
         if self._is_losing_frames():
             speed = min(speed, settings.unsteady_speed)
+        speed = min(speed, self._speed_for_plates(path, here))
         for leg, distance, seen in self.junctions.upcoming(path, here):
-            if leg.gives_way or (abs(leg.turn) > 0.5 and seen is None):
+            sought = abs(leg.turn) > 0.5 and seen is None
+            if leg.gives_way or sought:
                 speed = min(speed, settings.limits.approach_speed(distance - 2.5 * width, settings.junction_speed))
+            if sought:  # the way out that it would take by chance may have oncoming traffic
+                speed = min(speed, settings.limits.approach_speed(distance - 1.5 * width, settings.junction_speed / 3))
             if leg.gives_way and seen and give_way is None:
                 give_way = seen.pose._replace(yaw=seen.pose.yaw + leg.turn)
         state = "driving"
@@ -164,11 +170,25 @@ class Driver:
         command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
         return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
 
+    def _speed_for_plates(self, path: Polyline, here: float) -> float:
+        """A plate shows well for less than a lane's width, and the worse the view, the more frames it takes."""
+        settings = self.settings
+        reading = settings.reading_speed * math.sqrt(self._clarity)
+        speed = settings.limits.approach_speed(self.junctions.to_next_plate(), reading)
+        if speed < settings.limits.max_speed:
+            along = np.arange(here - settings.body.rear, path.length, self.road.cell / 2)
+            if self.road.shows(Surface.STOP_BAR, path.complex_at(along)):
+                return math.inf  # the gap at a crosswalk is judged at full speed
+        return speed
+
+    @property
+    def _clarity(self) -> float:
+        return self.top_view.view.restorer.clarity if self.top_view else 1.0
+
     @property
     def _sight(self) -> float:
         """Poor light shows the lines farther off than it shows a stop bar, a pedestrian or a plate."""
-        clarity = self.top_view.view.restorer.clarity if self.top_view else 1.0
-        return math.inf if clarity > 0.99 else clarity * self.settings.view.sight
+        return math.inf if self._clarity > 0.99 else self._clarity * self.settings.view.sight
 
     def _is_losing_frames(self) -> bool:
         gaps = list(self._gaps)

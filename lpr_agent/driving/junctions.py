@@ -20,6 +20,9 @@ _CENTRING = np.minimum(CLEARANCE, np.where(SEEN, 0.5, 0.33))  # unseen ground pa
 _SETTLED_WITHIN = 0.9  # nearer than this, a junction's place is kept
 _COMMITTED_FRAMES = 5  # and this many frames' travel before that, so is the turn
 _EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
+_CUT_PER_RADIAN = 0.9  # by which the path through a bend is shorter than the road
+_SHOWS_BEFORE, _SHOWS_AFTER = 0.6, 0.8  # a plate, about its stated place
+_IN_AN_ARM = 0.8  # farther than this from a junction's centre, the robot has chosen its way out
 _RING_DRIFT = 0.05  # share of a ring's length that is driven again, in case the odometry closed it early
 
 
@@ -95,6 +98,15 @@ class JunctionTracker:
             found.append((leg, distance, seen))
         return found
 
+    def to_next_plate(self) -> float:
+        """How far it is to where the next unread plate starts to show well. Negative while it does."""
+        found, start = [], -self.progress.travelled - _CUT_PER_RADIAN * self._width * abs(self.progress.turned)
+        for leg in self.legs[:2]:
+            found += [start + distance for distance in leg.plates]
+            start += leg.length
+        nearest = min((ahead for ahead in found if ahead > -_SHOWS_AFTER * self._width), default=math.inf)
+        return nearest - _SHOWS_BEFORE * self._width
+
     def update(self, road: RoadMap, path: Polyline, here: float, moved: float, room_to_turn: bool) -> None:
         """`here` is the robot's distance along the path."""
         travelled, turned = self.progress.travelled + moved, wrap(path.pose_at(here).yaw - self._departure)
@@ -137,14 +149,17 @@ class JunctionTracker:
 
     def _count(self, path: Polyline, here: float) -> None:
         if self._ahead and (beyond := here - path.locate(self._ahead[0].pose.position)[0]) >= 0:
-            self._behind = self._ahead.pop(0)
-            self._pass(self._behind.pose.yaw, self.legs[0].turn, beyond)
+            junction, turn = self._ahead.pop(0), self.legs[0].turn
+            place = complex(*junction.pose.to_local(path.at(here)))
+            if abs(place) > _IN_AN_ARM * self._width:  # it was seen too late, or the path cuts the corner
+                turn = junction.leg.arm_towards(cmath.phase(place))
+            self._behind = junction if turn == junction.leg.turn else None
+            self._pass(junction.pose.yaw, turn, beyond)
         elif self.legs and not self._ahead and self.progress.travelled > _LATEST * self.legs[0].length + self._width:
             # It went by unseen, so the robot's heading has to tell which arm it took.
             leg = self.legs[0]
             turned = path.pose_at(here, self._width).yaw - self._departure - leg.bend
-            turn = min(leg.arms, key=lambda arm: abs(wrap(arm - turned)))
-            self._pass(self._departure + leg.bend, turn, self.progress.travelled - leg.length)
+            self._pass(self._departure + leg.bend, leg.arm_towards(turned), self.progress.travelled - leg.length)
 
     def _pass(self, arrival: float, turn: float, beyond: float) -> None:
         self._departure = arrival + turn

@@ -37,6 +37,9 @@ class LaneSettings(Settings):
 
     line_margin: float = parameter(0.075, "Least distance from the robot's middle to a line, m", 0.0, 2.0)
     smoothing: float = parameter(0.17, "Length over which corners are rounded off, m", 0.02, 3.0)
+    reading_smoothing: float = parameter(
+        0.08, "The same before an unread plate, which a cut corner keeps out of the frame, m", 0.02, 3.0
+    )
 
 
 class LaneTracker:
@@ -51,7 +54,9 @@ class LaneTracker:
     def reset(self) -> None:
         self.path = None
 
-    def update(self, road: RoadMap, pose: Pose, junctions: Sequence[Junction], line: Side) -> Polyline | None:
+    def update(
+        self, road: RoadMap, pose: Pose, junctions: Sequence[Junction], line: Side, reading: bool = False
+    ) -> Polyline | None:
         """The path, or None if no road leads on from here."""
         kept, self.between_lines = self._kept(pose), False
         traced, seen = self._trace(road, kept[-1], cmath.phase(kept[-1] - kept[-2]), junctions)
@@ -61,8 +66,9 @@ class LaneTracker:
         points = np.concatenate([kept[-2:], traced])
         normals = _normals(points)
         points = points + normals * _Band(points, normals).shifts(np.zeros(len(points)), np.full(len(points), 0.3))
+        smoothing = self.settings.reading_smoothing if reading else self.settings.smoothing
         for _ in range(2):
-            points = self._fit_to_lines(road, points, line)
+            points = self._fit_to_lines(road, points, line, smoothing)
         self.path = Polyline(as_points(np.concatenate([kept[:-2], points])))
         self.seen_length = float(self.path.distances[len(kept) + seen - 1])
         return self.path
@@ -115,7 +121,7 @@ class LaneTracker:
                 return cmath.phase(centre + aim * (way_out if aim > 0 else way_in) - point)
         return None
 
-    def _fit_to_lines(self, road: RoadMap, points: np.ndarray, line: Side) -> np.ndarray:
+    def _fit_to_lines(self, road: RoadMap, points: np.ndarray, line: Side, smoothing: float) -> np.ndarray:
         normals, half = _normals(points), self._width / 2
         left, right = self._distances_to_lines(road, points, normals)
         self.between_lines = bool(np.isfinite(left + right).any())
@@ -124,7 +130,7 @@ class LaneTracker:
         stand_in = np.abs(other) + 0.1 * self._width < np.abs(followed)
         targets = np.where(stand_in, other, followed)
         found = np.isfinite(targets)
-        stiffness = (self._width * _SPACING / self.settings.smoothing) ** 4
+        stiffness = (self._width * _SPACING / smoothing) ** 4
         targets, weights = np.where(found, targets, 0.0), np.where(found, stiffness, 0.1 * stiffness)
         margin = np.minimum(self.settings.line_margin, (left + right) / 2)
         lowest, highest = margin - right, left - margin

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
+from lpr_agent.geometry import wrap
+
 Side = Literal["left", "right"]
 
 
@@ -17,10 +19,14 @@ class Leg:
     arms: tuple[float, ...]
     turn: float
     gives_way: bool  # whether the turn joins a road that has traffic
+    plates: tuple[float, ...] = ()  # how far down the road each unread plate shows best
 
     def __post_init__(self) -> None:
-        if not (self.arms and all(map(math.isfinite, (self.length, self.bend, self.turn, *self.arms)))):
+        if not (self.arms and all(map(math.isfinite, (self.length, self.bend, self.turn, *self.arms, *self.plates)))):
             raise ValueError("a leg needs arms, and finite numbers")
+
+    def arm_towards(self, bearing: float) -> float:
+        return min(self.arms, key=lambda arm: abs(wrap(arm - bearing)))
 
 
 TURN_BACK = Leg(0.0, 0.0, "right", (math.pi,), math.pi, False)  # on the spot, and counted like a junction

@@ -127,7 +127,8 @@ class Mission:
             arms.append(self._way_on(arms[-1]))
         first, *rest = (self._leg_between(*pair) for pair in itertools.pairwise(arms[: _LEGS_AHEAD + 1]))
         length, bend = self._way_back or (first.length - self._skipped[0], first.bend - self._skipped[1])
-        legs = (replace(first, length=length, bend=bend), *rest)
+        plates = tuple(distance - (first.length - length) for distance in first.plates)
+        legs = (replace(first, length=length, bend=bend, plates=plates), *rest)
         return Route(self._progress.leg, (TURN_BACK, *legs) if self._way_back else legs)
 
     def _begin_round(self) -> None:
@@ -171,8 +172,10 @@ class Mission:
     def _leg_between(self, arm: Arm, following: Arm) -> Leg:
         ways, exits = self.graph.ways, self.graph.exits(arm)
         gives_way = ways[following].with_traffic and not ways[arm].with_traffic
-        turn = exits[following]
-        return Leg(ways[arm].length, self._bend(arm), self._line(arm, turn), tuple(exits.values()), turn, gives_way)
+        turn, arms = exits[following], tuple(exits.values())
+        unread = (site for bay, site in self.graph.bays.items() if bay in self._standing.unread)
+        plates = tuple(site.distance for site in unread if site.arm == arm)
+        return Leg(ways[arm].length, self._bend(arm), self._line(arm, turn), arms, turn, gives_way, plates)
 
     def _line(self, arm: Arm, turn: float) -> Side:
         """The line that leads into the turn; with none to come, the line that bays break less."""

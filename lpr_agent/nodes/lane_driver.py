@@ -45,7 +45,9 @@ class LaneDriver(SettingsNode[LaneDriverSettings]):
         self._driver.commands.record(self.now(), command.speed, command.turn_rate)
 
     def _on_route(self, route: dict[str, Any]) -> None:
-        legs = tuple(Leg(**{**leg, "arms": tuple(leg["arms"])}) for leg in route["legs"])
+        legs = tuple(
+            Leg(**{**leg, "arms": tuple(leg["arms"]), "plates": tuple(leg.get("plates", ()))}) for leg in route["legs"]
+        )
         self._driver.junctions.follow(Route(operator.index(route["first_leg"]), legs))
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:

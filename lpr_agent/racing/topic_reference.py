@@ -39,8 +39,8 @@ _MEANINGS = {
     "panels/rectified": "Each panel, head on",
     "panels/plates": "JSON: `stamp`, `bay`, `text`, `confidence`, once the frames agree",
     "panels/best": "The sharpest panel so far of the bay in `frame_id`",
-    "route": "JSON, latched: `first_leg`, and the next `legs`: `length`, `bend`, `line`, `arms`, `turn`, `gives_way`. "
-    "No legs is a stop",
+    "route": "JSON, latched: `first_leg`, and the next `legs`: `length`, `bend`, `line`, `arms`, `turn`, `gives_way`, "
+    "and optionally `plates`, the distances down the road at which to slow and read. No legs is a stop",
     "license_plate": "[Reports](racing.md#rules)",
     **dict.fromkeys(("alpr/plates", "alpr/passages", "alpr/passages/image"), "See [the ALPR](alpr.md)"),
     **dict.fromkeys(

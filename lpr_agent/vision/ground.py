@@ -120,9 +120,18 @@ class GroundView:
         clear_rows = standing.argmax(axis=1)
         behind_car = bits[np.minimum(clear_rows + 1, len(self.x) - 1), _COLUMNS] & _CAR > 0
         surfaces &= in_view
+        if self.restorer.grain.streak_px:
+            surfaces *= ~self._verge_without_line(surfaces)
         surfaces *= self._rows < clear_rows.astype(np.int16)
         surfaces[clear_rows[behind_car], _COLUMNS[behind_car]] = Surface.PARKED_CAR
         return Fan(surfaces, clear_rows, behind_car)
+
+    def _verge_without_line(self, surfaces: np.ndarray) -> np.ndarray:
+        """A raindrop can paint the verge's colour on the road, but a line lies between the two where they are real."""
+        last_road, last_line = (
+            np.maximum.accumulate((surfaces == surface.value) * self._rows) for surface in (Surface.ROAD, Surface.LINE)
+        )
+        return (surfaces == Surface.VERGE.value) & (last_road > last_line)
 
     def _bits(self, samples: np.ndarray) -> np.ndarray:
         """Each mask is one bit of a table for each channel, so three look-ups make them all."""
