@@ -144,6 +144,11 @@ def test_a_junction_that_is_seen_too_late_counts_the_way_that_was_taken(scene):
     assert (tracker.progress.leg, tracker.progress.last_turn, tracker.in_view) == (1, -NORTH, [])
 
 
+def test_a_junction_that_faces_the_robot_is_not_taken_for_the_next(scene):
+    mistaken = Leg(0.6, math.pi, "right", (0.0, -NORTH), -NORTH, False)
+    assert first_drive(scene.frame(Pose(1.24, -0.5, NORTH)), Route(0, (mistaken,)))[0].junctions.in_view == []
+
+
 def test_it_crawls_up_to_a_turn_that_is_due_but_not_in_view(scene):
     image = scene.frame(Pose(0.2, -1.24, 0))
     turning, straight_on = (

@@ -15,13 +15,14 @@ _ARM_SAMPLES = np.array([0.4, 0.7, 1.0, 1.3, 1.6])  # the last is deeper than a 
 _LATTICE = 0.16
 _AROUND = np.array([complex(x, y) for x in range(-5, 6) for y in range(-5, 6) if math.hypot(x, y) <= 5])
 _HEADINGS = np.radians(np.arange(-18, 19, 6))
+_MOST_ASKEW = math.radians(135)  # between the path and the way into a junction
 _MIN_CLEARANCE = 0.27
 _CENTRING = np.minimum(CLEARANCE, np.where(SEEN, 0.5, 0.33))  # unseen ground passes, but earns less than mid-lane
 _SETTLED_WITHIN = 0.9  # nearer than this, a junction's place is kept
 _COMMITTED_FRAMES = 5  # and this many frames' travel before that, so is the turn
 _EARLIEST, _LATEST = 0.6, 1.3  # shares of a leg's stated length between which its junction may come
 _CUT_PER_RADIAN = 0.9  # by which the path through a bend is shorter than the road
-_SHOWS_BEFORE, _SHOWS_AFTER = 0.6, 0.8  # a plate, about its stated place
+_SHOWS_BEFORE, _SHOWS_AFTER = 0.9, 0.8  # a plate, about its stated place
 _IN_AN_ARM = 0.8  # farther than this from a junction's centre, the robot has chosen its way out
 _RING_DRIFT = 0.05  # share of a ring's length that is driven again, in case the odometry closed it early
 
@@ -176,7 +177,10 @@ class JunctionTracker:
         """Slides a template of the junction's arms along the path, for the place where they all lie mid-lane."""
         width = self._width
         distances = np.arange(start, min(path.length - width / 2, start + 0.7 * leg.length + width), width / 2)
-        places = self._roomy_places(road, path.complex_at(distances)) if len(distances) else distances
+        points, beyond = path.complex_at(distances + np.array([[0], [width / 2]]))
+        # A robot that has lost its place could otherwise fit a junction that faces it, and turn round in the lane.
+        points = points[np.abs(np.angle((beyond - points) / cmath.exp(1j * arrival))) < _MOST_ASKEW]
+        places = self._roomy_places(road, points) if len(points) else points
         centres, forward = np.repeat(places, len(_HEADINGS)), np.tile(np.exp(1j * (arrival + _HEADINGS)), len(places))
         scores, in_sight = np.zeros(len(centres)), np.zeros(len(centres), bool)
         for arm in (*sorted(leg.arms, key=lambda arm: -abs(arm)), math.pi):
