@@ -132,7 +132,7 @@ def lane_from_above():
 def room_after(*views):
     road = RoadMap(0.01, 1.2)
     for view in views:
-        road.update(view, Pose(), speckled=True)
+        road.update(view, Pose(), in_rain=True)
     return road.clearance_at(np.array([0.5, 0.0]))
 
 

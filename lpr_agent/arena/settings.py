@@ -36,7 +36,7 @@ class RefereeSettings(CourseSettings):
 class EffectsSettings(RaceSettings):
     conditions: str = parameter("day", "The light and the weather", choices=tuple(CONDITIONS))
     noise: float = parameter(0.007, "Standard deviation of the camera's noise, as a share of full scale", 0.0, 0.5)
-    delay: float = parameter(0.0, "How long each frame is held back, s", 0.0, 2.0)
+    delay: float = parameter(0.0, "How long each frame of the front camera is held back, s", 0.0, 2.0)
     drop_share: float = parameter(0.0, "Share of frames that are lost", 0.0, 1.0)
-    encoding: str = parameter("rgb8", "Of the frames", choices=("rgb8", "yuv422_yuy2"))
+    encoding: str = parameter("rgb8", "Of the front camera's frames", choices=("rgb8", "yuv422_yuy2"))
     row_padding: int = parameter(0, "Unused bytes at the end of each row", 0, 4096)

@@ -11,7 +11,7 @@ from lpr_agent.driving.lane import LaneSettings, LaneTracker
 from lpr_agent.driving.manoeuvres import LaneSearch, TurnBack
 from lpr_agent.driving.odometry import BaseSettings, CommandHistory, LineOdometry
 from lpr_agent.driving.road_map import RoadMap
-from lpr_agent.driving.speed import curvatures, path_speed
+from lpr_agent.driving.speed import curvatures, path_speed, speed_for_junctions
 from lpr_agent.driving.steering import SteeringPid, SteeringSettings, SteeringTerms
 from lpr_agent.driving.top_view import TopView
 from lpr_agent.geometry import Polyline, Pose, wrap
@@ -94,8 +94,10 @@ class Driver:
         elif self.commands.speed == 0 and (turning := self._turn_back(now)):
             return Drive(turning, "turning back", self._pose)
         line = self.junctions.legs[0].line if self.junctions.legs else "right"
-        reading = self.junctions.to_next_plate() < self.settings.view.sight
-        path = self._lane.update(self.road, self._pose, self.junctions.in_view, line, reading)
+        to_plate = self.junctions.to_next_plate()
+        path = self._lane.update(
+            self.road, self._pose, self.junctions.in_view, line, to_plate < self.settings.view.sight
+        )
         here = path.locate(self._pose.position)[0] if path else 0.0
         self._unmarked = 0.0 if self._lane.between_lines else self._unmarked + moved
         if path is None or not self._leads_on(here, surfaces, now):
@@ -105,7 +107,7 @@ class Driver:
         self._search = None
         room_to_turn = self.road.has_room_to_turn(self._pose.position, self.settings.body.swing)
         self.junctions.update(self.road, path, here, moved, room_to_turn)
-        return self._follow(path, moved, now)
+        return self._follow(path, moved, to_plate, now)
 
     def _leads_on(self, here: float, surfaces: np.ndarray, now: float) -> bool:
         """The robot never drives on memory alone or over open floor, nor waits for ever at the end of a stub."""
@@ -134,10 +136,10 @@ class Driver:
         predicted = self.commands.predict(Pose(), self._stamp, until) if 0 < gap < math.inf else Pose()
         motion = self._odometry.update(surfaces, self.road.cell, predicted)
         self._pose, self._stamp = self._pose.then(motion), stamp
-        self.road.update(surfaces, self._pose, self.top_view.view.restorer.grain.rough)
+        self.road.update(surfaces, self._pose, self.top_view.view.restorer.grain.streak_px > 0)
         return motion.x, surfaces
 
-    def _follow(self, path: Polyline, moved: float, now: float) -> Drive:
+    def _follow(self, path: Polyline, moved: float, to_plate: float, now: float) -> Drive:
         settings, width = self.settings, self.settings.view.lane_width
         pose = self._soon(now)
         here, offset = path.locate(pose.position)
@@ -147,19 +149,16 @@ class Driver:
         terms = self._pid.update(offset, heading_error, bend, moved)
 
         seen_until = min(self._lane.seen_length, here + self._sight)
-        speed, give_way = path_speed(path, here, seen_until, width, settings.limits, self._period), None
+        speed = path_speed(path, here, seen_until, width, settings.limits, self._period)
         speed = min(speed, math.sqrt(1.5 * settings.limits.cornering / max(abs(terms.total), 1e-3)))
         if self._is_losing_frames():
             speed = min(speed, settings.unsteady_speed)
-        speed = min(speed, self._speed_for_plates(path, here))
-        for leg, distance, seen in self.junctions.upcoming(path, here):
-            sought = abs(leg.turn) > 0.5 and seen is None
-            if leg.gives_way or sought:
-                speed = min(speed, settings.limits.approach_speed(distance - 2.5 * width, settings.junction_speed))
-            if sought:  # the way out that it would take by chance may have oncoming traffic
-                speed = min(speed, settings.limits.approach_speed(distance - 1.5 * width, settings.junction_speed / 3))
-            if leg.gives_way and seen and give_way is None:
-                give_way = seen.pose._replace(yaw=seen.pose.yaw + leg.turn)
+        upcoming = self.junctions.upcoming(path, here)
+        speed = min(speed, speed_for_junctions(upcoming, width, settings.limits, settings.junction_speed))
+        speed = min(speed, self._speed_for_plate(to_plate, path, here))
+        joins = (
+            seen.pose._replace(yaw=seen.pose.yaw + leg.turn) for leg, _, seen in upcoming if seen and leg.gives_way
+        )
         state = "driving"
         if not self.junctions.legs or self.junctions.turning_back:
             # Easing off, rather than asking for zero, keeps the steering while the robot slows.
@@ -168,13 +167,13 @@ class Driver:
                 "stopping",
             )
         command = Command(speed, speed * terms.total / settings.base.turn_efficiency)
-        return Drive(command, state, self._pose, path, give_way, offset, heading_error, terms)
+        return Drive(command, state, self._pose, path, next(joins, None), offset, heading_error, terms)
 
-    def _speed_for_plates(self, path: Polyline, here: float) -> float:
+    def _speed_for_plate(self, distance: float, path: Polyline, here: float) -> float:
         """A plate shows well for less than a lane's width, and the worse the view, the more frames it takes."""
         settings = self.settings
         reading = settings.reading_speed * math.sqrt(self._clarity)
-        speed = settings.limits.approach_speed(self.junctions.to_next_plate(), reading)
+        speed = settings.limits.approach_speed(distance, reading)
         if speed < settings.limits.max_speed:
             along = np.arange(here - settings.body.rear, path.length, self.road.cell / 2)
             if self.road.shows(Surface.STOP_BAR, path.complex_at(along)):

@@ -39,14 +39,13 @@ class RoadMap:
         self._corner, self._origin = np.zeros(2, int), 0j  # in cells, and the same as a complex number
         self._room = np.zeros(self.surfaces.shape, np.uint8)
 
-    def update(self, top_view: np.ndarray, pose: Pose, speckled: bool = False) -> None:
-        """`speckled` is for a view with noise or rain in it."""
+    def update(self, top_view: np.ndarray, pose: Pose, in_rain: bool = False) -> None:
         size = (self._side, self._side)
         corner = np.round(pose.to_world(np.array([self._lead, 0.0])) / self.cell).astype(int) - self._side // 2
         self._scroll(corner)
         origin = pose.to_world(np.array([0.0, -(len(top_view) // 2) * self.cell])) / self.cell - corner
         seen = cv2.warpAffine(top_view, np.column_stack([pose.rotation, origin]), size, flags=cv2.INTER_NEAREST)
-        if speckled:
+        if in_rain:
             seen = self._outvoting(seen)
         cv2.copyTo(seen, seen, self.surfaces)
 
@@ -55,7 +54,7 @@ class RoadMap:
         open_ground: np.ndarray = cv2.inRange(surfaces, 0, Surface.LINE - 1)
         if (surfaces == Surface.STOP_BAR.value).any():
             open_ground |= self._zebra_stripes()
-        if speckled:
+        if in_rain:
             open_ground |= _specks(open_ground)
         distances = cv2.distanceTransform(open_ground, cv2.DIST_L2, 3)
         clearance: np.ndarray = cv2.convertScaleAbs(distances, alpha=_STEPS_PER_CELL)
