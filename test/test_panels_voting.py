@@ -33,9 +33,9 @@ def test_doubtful_views_that_agree_add_up():
 
 
 def test_a_clear_view_needs_less_certainty_than_a_soft_one():
-    assert announced(PlateVoter(), *[read("AB12", 0.95, 0.43)] * 2) == []
-    assert announced(PlateVoter(), read("AB12", 0.95, 0.5)) == [(1, "AB12")]
-    assert announced(PlateVoter(), *[read("AB12", 0.8, 0.55)] * 2) == []
+    assert announced(PlateVoter(), *[read("AB12", 0.98, 0.43)] * 2) == []
+    assert announced(PlateVoter(), read("AB12", 0.98, 0.5)) == [(1, "AB12")]
+    assert announced(PlateVoter(), *[read("AB12", 0.95, 0.55)] * 2) == []
 
 
 def test_a_poor_read_that_looks_sharp_does_not_block_a_plain_view():
@@ -70,6 +70,11 @@ def test_standing_still_adds_no_certainty(seed):
 def test_a_sharper_view_replaces_a_wrong_verdict():
     far = [read("KB12", 0.995, 0.43)] * 100
     assert announced(PlateVoter(), *far, read("XB12", 0.9999, 0.5, rival="K")) == [(1, "KB12"), (1, "XB12")]
+
+
+def test_two_reads_correct_a_wrong_verdict_from_the_same_place():
+    reads = [read("KB12", 0.98, 0.52), *[read("XB12", 0.99, 0.52, rival="K")] * 2]
+    assert announced(PlateVoter(), *reads) == [(1, "KB12"), (1, "XB12")]
 
 
 def test_blurry_views_do_not_replace_a_sharp_one():

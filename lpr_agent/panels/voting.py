@@ -21,7 +21,7 @@ class VotingSettings(Settings):
     min_sharpness: float = parameter(0.41, "Blurrier views add evidence, but settle nothing by themselves", 0, 1)
     min_confidence: float = parameter(0.995, "A plate less certain than this is withheld, at min_sharpness", 0.5, 1)
     clear_sharpness: float = parameter(0.46, "From here up, blur no longer turns one character into another", 0, 1)
-    clear_confidence: float = parameter(0.9, "A plate less certain than this is withheld, in a clear view", 0.5, 1)
+    clear_confidence: float = parameter(0.97, "A plate less certain than this is withheld, in a clear view", 0.5, 1)
     min_text_confidence: float = parameter(0.1, "Reads whose text is less certain than this are dropped", 0, 1)
     min_bay_confidence: float = parameter(0.95, "Reads whose bay is less certain than this are dropped", 0.5, 1)
     lone_bay_confidence: float = parameter(0.99, "A clear view this sure of its bay needs no other", 0.5, 1)
@@ -105,7 +105,9 @@ class PlateVoter:
         ballot.add(read, self.settings.same_view)
         verdict = Verdict(read.bay, *best_text(ballot.pooled()))
         standing = self.verdicts.get(read.bay)
-        if verdict.confidence < self._needed_confidence(ballot.views[0].sharpness):
+        # Doubt withholds a first verdict, but is no reason to keep one that has become the less likely.
+        corrects = standing is not None and ballot.texts.get(verdict.text, 0) >= 2
+        if not corrects and verdict.confidence < self._needed_confidence(ballot.views[0].sharpness):
             return None
         # One read may carry another car's plate under a misread bay, so it can never overturn a verdict alone.
         if ballot.support(verdict.text) < 2 and not (standing is None and bay_confirmed):
