@@ -20,6 +20,7 @@ from lpr_agent.vision.balance import Balancer
 from lpr_agent.vision.grain import Grain
 from lpr_agent.vision.ground import GroundView, Surface, ViewSettings
 from lpr_agent.vision.lens import Lens
+from lpr_agent.vision.light import LightMeter, LightSettings
 
 DAY = Floor(Lens.ideal(1280, 720, 2.35))
 ONWARDS = Route(0, (Leg(100.0, 0.0, "right", (0.0,), 0.0, False),))
@@ -147,3 +148,15 @@ def test_a_speck_does_not_block_a_road():
     view = lane_from_above()
     view[49:52, 49:52] = Surface.LINE
     assert room_after(view) > 0.45
+
+
+def test_one_row_of_blurred_stripes_is_not_taken_for_brighter_light():
+    shape = (20, 32)
+    ahead = np.zeros(shape, bool)
+    ahead[:3] = True
+    meter = LightMeter(LightSettings(), np.full(shape, 0.5), np.ones(shape, bool), ahead)
+    grid = np.full((*shape, 3), 84, np.float32)
+    grid[6] *= np.resize([1.14, 1.28, 1.28], 32)[:, None]
+    for _ in range(30):
+        meter.update(grid, 1.0)
+    assert meter.gains[6] == pytest.approx(1, rel=0.15)

@@ -14,6 +14,7 @@ _WITNESSES = 8  # cells
 _FRESH_LOOK_FRAMES = 16
 _FOLLOWING = 0.5  # how much of a change it takes up in one frame
 _EVEN = 0.06  # light this near to the reference is left as it is
+_MOST_ABOVE_WIDE = 1.08  # one row's gain, over that of the rows about it
 _REACH = np.ones((7, 9), np.uint8)
 MEAN = np.full((1, 3), 1 / 3, np.float32)
 
@@ -76,10 +77,9 @@ class LightMeter:
             fits = among & (excess < slack)
             np.copyto(sums, term, where=fits[..., None])
             shown[fits] = number
-        for size, inertia in (((9, 7), 0.05), ((5, 1), 0.15)):  # the wide mean reaches where nothing is known
-            means = cv2.blur(sums, size)
-            gains = (means[..., :3] + inertia * gains) / (means[..., 3:] + inertia)
-        return gains, shown
+        wide = _mean_gains(sums, (9, 7), gains, 0.05)  # it reaches where nothing is known
+        # A row along the stripes' blurred ends looks like brightly lit road, and would make the true road look dark.
+        return np.minimum(_mean_gains(sums, (5, 1), wide, 0.15), _MOST_ABOVE_WIDE * wide), shown
 
     def _gain_ahead(self, grid: np.ndarray) -> np.ndarray:
         """The ground just ahead is road or verge, whichever needs the lesser change in the light's colour."""
@@ -89,6 +89,11 @@ class LightMeter:
         order = np.argsort(near.sum(axis=1))
         typical = np.maximum(near[order[len(order) // 5 : len(order) // 3 + 1]].mean(axis=0), 0.5)  # not stripes
         return min((typical / rgb for rgb in self.surfaces), key=lambda gain: float(np.std(np.log(gain / self.cast))))
+
+
+def _mean_gains(sums: np.ndarray, size: tuple[int, int], before: np.ndarray, inertia: float) -> np.ndarray:
+    means = cv2.blur(sums, size)
+    return (means[..., :3] + inertia * before) / (means[..., 3:] + inertia)
 
 
 def _tint(gain: np.ndarray) -> np.ndarray:
