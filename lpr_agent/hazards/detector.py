@@ -56,9 +56,8 @@ class HazardDetector:
         seen, to_world = find_sightings(self.view, self.settings.pedestrian, rgb), outlook.pose.to_world
         pedestrians, earlier = [to_world(feet) for feet in seen.pedestrians], [p for ps in self._lately for p in ps]
         self._lately.append(pedestrians)
-        if (
-            poor_light := self.view.restorer.active
-        ):  # one false sighting beside a true one would pass for a crossing just ended
+        poor_light = self.view.restorer.active
+        if poor_light:  # one false sighting beside a true one would pass for a crossing just ended
             reach = self.settings.view.lane_width
             pedestrians = [feet for feet in pedestrians if any(math.dist(feet, other) < reach for other in earlier)]
         return Hazards(

@@ -48,14 +48,14 @@ def continues(store: Store, seen: Sighting, rules: ParkingRules) -> Entry | None
     return last if newest and newest.id == last.id else None
 
 
-def identify(store: Store, gallery: Gallery, seen: Sighting, rules: ParkingRules) -> Identity:
-    """Hubcaps recur, so wheels name a vehicle only together with its plate or its bay."""
+def identify(store: Store, gallery: Gallery, seen: Sighting, stay: Entry | None) -> Identity:
+    """Hubcaps recur, so wheels name a vehicle only together with its plate, or with the `stay` in its bay."""
 
     def known(vehicle: int | None) -> Known | None:
         reference = store.reference_of(vehicle) if vehicle else None
         return Known(reference, compare(seen.look, reference.sighting.look)) if reference else None
 
-    wearing, stay = _last_wearing(store, seen), continues(store, seen, rules)
+    wearing = _last_wearing(store, seen)
     owner, wearer = known(store.owner_of(seen.plate)), known(wearing.vehicle if wearing else None)
     if owner and owner.compared.same:
         return Identity(owner, PLATE_AND_WHEELS, True, owner)

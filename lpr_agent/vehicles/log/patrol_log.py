@@ -43,15 +43,17 @@ class PatrolLog:
     def look_up(self, sighting: Sighting) -> Identity:
         """Which known vehicle it is, without logging it."""
         with self.reading():
-            return identify(self._store, self._current_gallery(), sighting, self._rules)
+            stay = continues(self._store, sighting, self._rules)
+            return identify(self._store, self._current_gallery(), sighting, stay)
 
     def add(self, sighting: Sighting) -> list[Finding]:
         """The sighting, its pictures and its findings are on the disk together when this returns, or none is."""
         with self._writing():
             if self._store.with_key(sighting.key):
                 return []
-            identity = identify(self._store, self._current_gallery(), sighting, self._rules)
-            entry = self._enter(sighting, identity)
+            stay = continues(self._store, sighting, self._rules)
+            identity = identify(self._store, self._current_gallery(), sighting, stay)
+            entry = self._enter(sighting, identity, stay)
             findings = list(findings_of(self._store, entry, identity, self._rules))
             for finding in findings:
                 self._store.add_finding(finding)
@@ -85,7 +87,7 @@ class PatrolLog:
             self._gallery, self._gallery_version = Gallery(self._store.references()), version
         return self._gallery
 
-    def _enter(self, seen: Sighting, identity: Identity) -> Entry:
+    def _enter(self, seen: Sighting, identity: Identity, stay: Entry | None) -> Entry:
         store, known = self._store, identity.known
         vehicle = known.vehicle if known else store.add_vehicle()
         if seen.plate and seen.plate_sure and not identity.owner and self._is_its_own(vehicle, seen.plate):
@@ -93,7 +95,6 @@ class PatrolLog:
         # A doubtful match must not redraw what a vehicle looks like, or an impostor would become the vehicle.
         before = known and known.reference.sighting.look
         renews = not before or (identity.firm and (seen.look.clear or not before.clear))
-        stay = continues(store, seen, self._rules)
         arrived = stay.arrived if stay and stay.vehicle == vehicle else seen.stamp
         is_traceable = known or seen.plate or seen.bay  # if not, it would only be a double of some known vehicle
         if reference := bool(seen.look.matcher and renews and is_traceable):
