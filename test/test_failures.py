@@ -223,7 +223,8 @@ def test_slow_readers_do_not_slow_the_steering(own_rig, module):
 
 
 def test_a_blank_first_frame_and_signals(own_rig):
-    rig = own_rig(*NODES, "plate_extractor", "alpr_detector")
+    # The watchdog joins last: until it had discovered each new gate, it would rightly put zeros among its commands.
+    rig = own_rig(*set(NODES) - {"watchdog"}, "plate_extractor", "alpr_detector")
     assert rig.wait(lambda: rig.camera.get_subscription_count() == 4)
     assert rig.wait(
         lambda: rig.frame(lambda: to_message(np.zeros((480, 640, 3), np.uint8), rig.header())) or rig.commands
@@ -234,6 +235,8 @@ def test_a_blank_first_frame_and_signals(own_rig):
         assert rig.wait(lambda: rig.commands[-1][1:] == (0, 0))
         rig.start("safety_gate")
     assert_smooth(rig)
+    rig.start("watchdog")
+    assert rig.wait(lambda: rig.frame(rig.good_frame, 0.2) and "bot/watchdog" in rig.statuses)
     rig.drive()
     assert [rig.end(name, signal.SIGINT) for name in list(rig.processes)] == [0] * 8
 
