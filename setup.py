@@ -1,3 +1,4 @@
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,6 +9,7 @@ NODES = [
     "agent",
     "alpr_detector",
     "camera_effects",
+    "detection_publisher",
     "hazard_detector",
     "lane_driver",
     "mission",
@@ -17,10 +19,13 @@ NODES = [
     "referee",
     "safety_gate",
     "street",
+    "tf_broadcaster",
     "traffic",
     "vehicle_identifier",
     "watchdog",
 ]
+# colcon puts scripts in lib/lpr_agent, for `ros2 run`. A wheel's go on the PATH, so it gets `lpr-agent node` alone.
+IS_WHEEL = bool({"bdist_wheel", "dist_info", "editable_wheel"} & set(sys.argv))
 # pip builds in isolation and so asks for the wheel. colcon sees Ubuntu's python3-opencv, which has no such metadata.
 OPENCV = [] if find_spec("cv2") else ["opencv-python-headless<5"]
 
@@ -50,14 +55,19 @@ setup(
         "dask": ["distributed"],
         "recording": ["av", "mcap"],
         "study": ["joblib>=1.3", "matplotlib", "scikit-image", "scikit-learn"],
-        "train": ["keras", "tensorflow-cpu", "tf2onnx"],
+        "train": [
+            "keras",
+            "tensorflow-cpu; platform_machine == 'x86_64'",
+            "tensorflow; platform_machine != 'x86_64'",
+            "tf2onnx",
+        ],
         "vehicles": ["matplotlib", "scikit-learn", "threadpoolctl"],
         "test": ["pytest"],
     },
     entry_points={
         "console_scripts": [
             f"lpr-agent = {PACKAGE}.cli.main:main",
-            *(f"{node} = {PACKAGE}.nodes.{node}:main" for node in NODES),
+            *(f"{node} = {PACKAGE}.nodes.{node}:main" for node in NODES if not IS_WHEEL),
         ]
     },
 )

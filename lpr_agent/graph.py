@@ -1,4 +1,4 @@
-"""The nodes of a race and their wiring, written once for the launch files and the runner."""
+"""The nodes of a race and their wiring, as the runner starts them. A test holds the launch files to the same."""
 
 import importlib
 from dataclasses import dataclass
@@ -36,6 +36,7 @@ class NodeSpec:
     settings_class: str
     reads_clock: bool = False  # the others go by stamps, and are spared the cost of /clock
     restarts: bool = True  # after it is killed
+    sends_frames: bool = False
 
     @property
     def module(self) -> str:
@@ -53,7 +54,9 @@ class NodeSpec:
 ARENA = (
     NodeSpec("referee", "RefereeNode", "arena.settings.RefereeSettings", restarts=False),
     NodeSpec("traffic", "Traffic", "arena.settings.TrafficSettings", restarts=False),
-    NodeSpec("camera_effects", "CameraEffectsNode", "arena.settings.EffectsSettings", reads_clock=True),
+    NodeSpec(
+        "camera_effects", "CameraEffectsNode", "arena.settings.EffectsSettings", reads_clock=True, sends_frames=True
+    ),
 )
 AGENT = (
     NodeSpec("lane_driver", "LaneDriver", "node_settings.moving.LaneDriverSettings", reads_clock=True),
@@ -75,4 +78,10 @@ PATROL = (
 # A street has no panels, and the identifier reads its plates.
 _PLATE_NODES = ("plate_extractor", "plate_reader", "alpr_detector")
 PATROLLING = (*(spec for spec in AGENT if spec.name not in _PLATE_NODES), *PATROL)
-EVERY_NODE = (*AGENT, *PATROL, *ARENA, STREET)
+# These need tf2 and vision_msgs, which only a full ROS install has, so only the launch files start them.
+LAUNCH_ONLY = (
+    NodeSpec("tf_broadcaster", "TfBroadcaster", "node_settings.moving.TfBroadcasterSettings"),
+    NodeSpec("detection_publisher", "DetectionPublisher", "settings.Settings"),
+)
+SIMULATOR = (*ARENA, STREET)
+EVERY_NODE = (*AGENT, *PATROL, *LAUNCH_ONLY, *SIMULATOR)

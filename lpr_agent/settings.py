@@ -22,23 +22,36 @@ class Parameter:
     fault: Callable[[Any], str | None] | None = None  # says what is wrong with a whole list
     live: bool = False  # whether it may change while a node runs
 
+    @property
+    def kind(self) -> type:
+        """Of the value, or of a list's items."""
+        items = self.default if isinstance(self.default, tuple) else (self.default,)
+        return type(items[0]) if items else str
+
+    @property
+    def constraint(self) -> str:
+        """The range or the choices in words, if it has either."""
+        if self.low is not None:
+            return f"from {self.low:g} to {self.high:.10g}"
+        return f"one of {', '.join(self.choices)}" if self.choices else ""
+
     def check(self, name: str, value: Any) -> Any:
         """The value in the default's type, or an error that says what is wrong with it."""
         if not isinstance(self.default, tuple):
-            return self._check_scalar(name, value, type(self.default))
+            return self._check_scalar(name, value)
         if isinstance(value, str) or not isinstance(value, Sequence):
             raise LprError(f"parameter {name} must be a list, not {value!r}")
         if self.default and not value:
             raise LprError(f"parameter {name} cannot be an empty list, which ROS takes for no value")
         if self.fixed_length and self.default and len(value) != len(self.default):
             raise LprError(f"parameter {name} must have {len(self.default)} values, not {len(value)}")
-        kind = type(self.default[0]) if self.default else str
-        items = tuple(self._check_scalar(name, item, kind) for item in value)
+        items = tuple(self._check_scalar(name, item) for item in value)
         if self.fault and (fault := self.fault(items)):
             raise LprError(f"parameter {name} cannot be {list(items)}: {fault}")
         return items
 
-    def _check_scalar(self, name: str, value: Any, kind: Any) -> Any:
+    def _check_scalar(self, name: str, value: Any) -> Any:
+        kind = self.kind
         if kind is float and type(value) is int:
             value = float(value)
         if kind is int and type(value) is float and value.is_integer():
@@ -47,9 +60,9 @@ class Parameter:
             wanted = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[kind]
             raise LprError(f"parameter {name} must be {wanted}, not {value!r}")
         if self.low is not None and self.high is not None and not self.low <= value <= self.high:
-            raise LprError(f"parameter {name} must be from {self.low:g} to {self.high:g}, not {value:g}")
+            raise LprError(f"parameter {name} must be {self.constraint}, not {value:g}")
         if self.choices and value not in self.choices:
-            raise LprError(f"parameter {name} must be one of {', '.join(self.choices)}, not {value!r}")
+            raise LprError(f"parameter {name} must be {self.constraint}, not {value!r}")
         return value
 
 

@@ -20,7 +20,7 @@ from lpr_agent.yaml_files import load_yaml
 
 CLOCK, CAMERA, SIDE_CAMERA = "/clock", "/arena/camera", "/arena/side/camera"
 _CONTROL = f"/world/{WORLD_NAME}/control"
-_CLOCK_PERIOD_MS = 18  # every tick costs each node that reads the clock, so only every third is passed on
+_QUEUE = 10  # of every topic, as in ros_gz_bridge
 
 Wait = Callable[[Callable[[], bool], threading.Event], None]  # until the condition holds; the event says to look again
 
@@ -85,15 +85,14 @@ class Bridge(Node):
         conversion = CONVERSIONS[entry["ros_type_name"], entry["direction"]]
         ros_topic, gz_topic = entry["ros_topic_name"], entry["gz_topic_name"]
         if entry["direction"] == "GZ_TO_ROS":
-            depth = 1 if gz_topic in (CAMERA, SIDE_CAMERA) else 30
-            self._to_ros[gz_topic] = (conversion, self.create_publisher(conversion.ros_type, ros_topic, depth))
+            self._to_ros[gz_topic] = (conversion, self.create_publisher(conversion.ros_type, ros_topic, _QUEUE))
             if gz_topic != CLOCK:  # a paused Gazebo floods it, and in lockstep the frames tell the time
                 self._listen(gz_topic)
         else:
             publisher = self._gazebo.advertise(gz_topic, conversion.gz_type)
             self._to_gazebo.append(publisher)
             self.create_subscription(
-                conversion.ros_type, ros_topic, lambda m: publisher.publish(conversion.convert(m)), 1
+                conversion.ros_type, ros_topic, lambda m: publisher.publish(conversion.convert(m)), _QUEUE
             )
 
     def _listen(self, topic: str) -> None:
@@ -124,11 +123,10 @@ class Bridge(Node):
         if not self._flowing:
             self._latest[topic] = message
             self._news.set()
-        elif topic != CLOCK:
-            self._pass_on(topic, message)
-        elif _milliseconds(message) >= self.time_ms + _CLOCK_PERIOD_MS:
+            return
+        if topic == CLOCK:
             self.time_ms = _milliseconds(message)
-            self._pass_on(topic, message)
+        self._pass_on(topic, message)
 
     def _pass_on(self, topic: str, message: Any) -> None:
         conversion, publisher = self._to_ros[topic]

@@ -7,10 +7,9 @@ import numpy as np
 
 from lpr_agent.arena.conditions import CONDITIONS
 from lpr_agent.arena.rain import Rain
-from lpr_agent.arena.robot import ROBOTS
+from lpr_agent.arena.robot import ROBOTS, rendered_lens
 from lpr_agent.arena.seeds import Stream, generator
 from lpr_agent.arena.settings import EffectsSettings
-from lpr_agent.vision.lens import Lens
 
 _SPARE = 1_000_000
 # BT.601 with its limited range, as USB cameras give it. OpenCV 4.6 converts only the other way.
@@ -42,11 +41,11 @@ class CameraEffects:
         return cv2.subtract(noisy, self._darker[window].reshape(rgb.shape), dst=noisy)
 
     def _through_lens(self, rgb: np.ndarray) -> np.ndarray:
-        if (optics := ROBOTS[self._settings.robot].optics) is None:
+        if (lens := ROBOTS[self._settings.robot].lens) is None:
             return rgb
         if self._bend is None:
-            rendered = Lens.ideal(rgb.shape[1], rgb.shape[0], optics.rendered_field_of_view)
-            places = rendered.pixels(*optics.lens.rays(*np.meshgrid(*map(np.arange, optics.lens.size))))
+            rendered = rendered_lens(self._settings.robot).scaled(*rgb.shape[1::-1])
+            places = rendered.pixels(*lens.rays(*np.meshgrid(*map(np.arange, lens.size))))
             self._bend = cv2.convertMaps(np.dstack(places).astype(np.float32), None, cv2.CV_16SC2)  # type: ignore[call-overload]
         return cv2.remap(rgb, self._bend[0], self._bend[1], cv2.INTER_LINEAR)
 

@@ -2,19 +2,12 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 from lpr_agent.resources import share_dir
 from lpr_agent.vision.lens import Lens
 
 Points = tuple[tuple[float, float], ...]
-
-
-@dataclass(frozen=True)
-class Optics:
-    """Gazebo renders a wider view through an ideal lens, and `camera_effects` bends it into the real one's."""
-
-    rendered_field_of_view: float
-    lens: Lens
 
 
 @dataclass(frozen=True)
@@ -25,7 +18,7 @@ class Robot:
     wheels: Points
     frame_period_ms: int  # Gazebo rounds the camera's rate down to whole milliseconds
     physics_step_ms: int
-    optics: Optics | None = None
+    lens: Lens | None = None  # if it is not ideal: Gazebo renders a wider view, and `camera_effects` bends that
     side_period_ms: int | None = None  # of its side camera, if it has one
 
 
@@ -45,11 +38,18 @@ ROBOTS = {
         wheels=_mirrored((0.0, 0.08)),  # the caster does not count, so neither wheel may touch a line
         frame_period_ms=100,
         physics_step_ms=5,
-        optics=Optics(1.7, Lens((640, 480), (381.0, 381.0), (324.0, 236.5), "plumb_bob", (-0.2, 0.04, 0, 0, 0))),
+        lens=Lens((640, 480), (381.0, 381.0), (324.0, 236.5), "plumb_bob", (-0.2, 0.04, 0, 0, 0)),
     ),
 }
-ROBOTS["warden"] = replace(ROBOTS["turtle"], optics=None, side_period_ms=200)
+ROBOTS["warden"] = replace(ROBOTS["turtle"], lens=None, side_period_ms=200)
 
 
 def robot_model(name: str) -> Path:
     return share_dir() / "models" / name / "model.sdf"
+
+
+def rendered_lens(robot: str, sensor: str = "camera") -> Lens:
+    """The ideal lens through which Gazebo draws for one of the robot's cameras."""
+    (camera,) = ElementTree.parse(robot_model(robot)).iterfind(f".//sensor[@name='{sensor}']/camera")
+    width, height, field = (camera.findtext(tag, "") for tag in ("image/width", "image/height", "horizontal_fov"))
+    return Lens.ideal(int(width), int(height), float(field))

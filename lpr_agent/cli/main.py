@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from lpr_agent.cli.loading import missing_module
 from lpr_agent.errors import LprError
 
 # Each is a module here with add_arguments(parser) and run(arguments) -> exit status.
@@ -19,6 +20,8 @@ COMMANDS = {
     "profile": "time the agent's parts",
     "calibrate": "measure a robot's camera and lane, and write their parameters",
     "replay": "run the agent on a bag or a video, and write its report",
+    "node": "run one ROS node, as `ros2 run lpr_agent NAME` does",
+    "prepare": "check a launch's arguments and write its world and parameters; the launch files run it",
     "read": "read the plates in photos, video and streams",
     "eval": "measure a reader on a labelled folder",
     "train": "train a network",
@@ -27,8 +30,7 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="lpr-agent", description="A camera-only parking-patrol robot for ROS 2.")
     subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, summary in COMMANDS.items():
@@ -39,8 +41,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(words)
     for number in (signal.SIGINT, signal.SIGTERM):  # a script's background jobs start with SIGINT ignored
         signal.signal(number, signal.default_int_handler)
+    return int(command.run(arguments))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
     try:
-        return int(command.run(arguments))
+        try:
+            return _run(words)
+        except ModuleNotFoundError as error:
+            raise missing_module(error, words[0]) from None
     except BrokenPipeError:  # the reader of our output, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    shared = ("seed", "course", "conditions", "params", "realtime", "gui")
+    shared = ("seed", "course", "conditions", "params", "realtime", "real_time_factor", "gui")
     options = RaceOptions(**{name: getattr(arguments, name) for name in shared}, robot=PATROL_ROBOT)
     course, _ = prepare_patrol(options, arguments.rounds, Path())  # a mistake should leave no folder behind
     race_options.check_display(options)

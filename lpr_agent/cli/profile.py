@@ -9,14 +9,15 @@ import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from types import ModuleType
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from lpr_agent.cli import race_options
+from lpr_agent.cli.loading import load
 from lpr_agent.errors import UsageError
-from lpr_agent.evaluation import endurance, speed
 from lpr_agent.racing.options import RaceOptions
 
 _LABELS = {
@@ -52,11 +53,14 @@ def run(arguments: argparse.Namespace) -> int:
     )
     if arguments.patrol is not None and not 0.2 <= arguments.patrol <= 1440:
         raise UsageError(f"--patrol takes from 0.2 to 1440 minutes, not {arguments.patrol:g}")
+    endurance, speed = (load(f"evaluation.{name}", "profile") for name in ("endurance", "speed"))
     doing = "Patrolling" if arguments.patrol else "Timing two races"
     with tempfile.TemporaryDirectory(prefix="lpr_agent_") as name, Console(stderr=True).status(doing):
         scratch = Path(name)
         figures = (
-            endurance.patrol(options, 60 * arguments.patrol, scratch) if arguments.patrol else _speeds(options, scratch)
+            endurance.patrol(options, 60 * arguments.patrol, scratch)
+            if arguments.patrol
+            else _speeds(speed, options, scratch)
         )
     if arguments.json:
         print(json.dumps(figures))
@@ -68,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _speeds(options: RaceOptions, scratch: Path) -> dict[str, float]:
+def _speeds(speed: ModuleType, options: RaceOptions, scratch: Path) -> dict[str, float]:
     figures = _apart(speed.time_frames, options, scratch) | _apart(speed.time_one_process, options, scratch)
     return figures | (_apart(_time_writeup) if importlib.util.find_spec("keras") else {})
 

@@ -9,6 +9,7 @@ from lpr_agent.arena.conditions import CONDITIONS
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.seeds import MAX_SEED
 from lpr_agent.arena.traffic import PROFILES
+from lpr_agent.cli.arguments import within
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
 
@@ -43,9 +44,19 @@ def add_conditions(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_real_time_factor(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--real-time-factor",
+        type=within(float, 0.01, 10),
+        metavar="X",
+        help="run free at this share of real time, which a slow machine needs below 1; default: 1",
+    )
+
+
 def add_running_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--params", type=Path, metavar="FILE", help="a ROS parameter file")
     parser.add_argument("--realtime", action="store_true", help="run free, with each node in its own process")
+    add_real_time_factor(parser)
     parser.add_argument("--gui", action="store_true", help="open Gazebo's window")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: a new folder under runs/")
 
@@ -77,7 +88,18 @@ def check_params_survive(options: RaceOptions, folder: Path) -> None:
 
 def entries(arguments: argparse.Namespace) -> list[RaceOptions]:
     """The options of each agent that is to race, for the default seed."""
-    shared = ("course", "traffic", "robot", "conditions", "params", "realtime", "gui", "video", "record")
+    shared = (
+        "course",
+        "traffic",
+        "robot",
+        "conditions",
+        "params",
+        "realtime",
+        "gui",
+        "video",
+        "record",
+        "real_time_factor",
+    )
     return [
         RaceOptions(**{name: getattr(arguments, name) for name in shared}, agent=None if agent == OUR_AGENT else agent)
         for agent in dict.fromkeys(arguments.agent or [OUR_AGENT])

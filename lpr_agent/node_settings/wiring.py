@@ -11,9 +11,10 @@ class CameraWiring(Settings):
         "raw", "`compressed` reads `image_raw/compressed` in place of `image_raw`", choices=("raw", "compressed")
     )
     image_reliability: str = parameter(
-        "best_effort",
-        "A `best_effort` subscription hears any camera. A `reliable` one hears only reliable cameras, and loses less",
-        choices=("best_effort", "reliable"),
+        "best_available",
+        "A `best_effort` subscription hears any camera. A `reliable` one hears only reliable cameras, and loses less. "
+        "`best_available` is reliable whenever the camera is",
+        choices=("best_available", "best_effort", "reliable"),
     )
 
 

@@ -1,6 +1,7 @@
 """What every node shares: parameters from a Settings class, and a main function that ends cleanly."""
 
 import array
+import atexit
 import contextlib
 import ctypes
 import math
@@ -13,15 +14,17 @@ from typing import Any, Generic, TypeVar
 import cv2
 import rclpy
 from builtin_interfaces.msg import Time
-from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor, SetParametersResult
 from rclpy.clock import Clock, ClockType
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.exceptions import InvalidParameterValueException
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
 from lpr_agent.errors import LprError
+from lpr_agent.nodes.dispatch import Dispatcher
+from lpr_agent.settings import Parameter as ParameterSpec
 from lpr_agent.settings import Settings
 
 S = TypeVar("S", bound=Settings)
@@ -34,11 +37,11 @@ class SettingsNode(Node, Generic[S]):
         super().__init__(name, **options)
         declared = []
         for key, spec, default in defaults.parameters():
-            # Dynamic typing lets `kp: 1` through to Settings, which checks it more kindly than ROS would.
-            descriptor = ParameterDescriptor(description=spec.description, dynamic_typing=True, read_only=not spec.live)
-            declared.append(
-                self.declare_parameter(key, list(default) if isinstance(default, tuple) else default, descriptor)
-            )
+            try:
+                value = list(default) if isinstance(default, tuple) else default
+                declared.append(self.declare_parameter(key, value, _descriptor(spec)))
+            except InvalidParameterValueException:
+                raise LprError(f"parameter {key} must be {spec.constraint}") from None
         self.settings: S = defaults.updated(_values(declared))
         self.add_on_set_parameters_callback(self._check_parameters)
         self.add_post_set_parameters_callback(self._take_parameters)
@@ -87,6 +90,24 @@ def seconds(stamp: Time) -> float:
     return (stamp.sec * 10**9 + stamp.nanosec) / 1e9
 
 
+def _descriptor(spec: ParameterSpec) -> ParameterDescriptor:
+    # Dynamic typing lets `kp: 1` through to Settings, which checks it more kindly than ROS would.
+    descriptor = ParameterDescriptor(
+        description=spec.description,
+        additional_constraints=spec.constraint,
+        dynamic_typing=True,
+        read_only=not spec.live,
+    )
+    if spec.low is not None and spec.high is not None:
+        if spec.kind is int:
+            descriptor.integer_range = [IntegerRange(from_value=int(spec.low), to_value=int(spec.high), step=1)]
+        else:
+            descriptor.floating_point_range = [
+                FloatingPointRange(from_value=float(spec.low), to_value=float(spec.high))
+            ]
+    return descriptor
+
+
 def _values(parameters: list[Parameter]) -> dict[str, Any]:
     ours = {parameter.name: parameter.value for parameter in parameters if parameter.name != "use_sim_time"}
     return {name: list(value) if isinstance(value, array.array) else value for name, value in ours.items()}
@@ -109,35 +130,40 @@ def spin(
     reasons_to_end: list[object] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # the last comes when an ssh session drops
         signal.signal(number, lambda number, _: reasons_to_end.append(number))
+        atexit.register(signal.signal, number, signal.SIG_IGN)  # `ros2 launch` may repeat the terminal's signal
     tune_process()
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)  # rclpy's own handler would forbid a last message
+    except RuntimeError as error:
+        print(f"cannot start with these --ros-args: {error}", file=sys.stderr)
+        return 2
 
-    def serve(executor: SingleThreadedExecutor) -> None:
+    def serve(dispatcher: Dispatcher) -> None:
         try:
             while not reasons_to_end:
-                executor.spin_once(timeout_sec=0.1)
+                dispatcher.spin_once(0.1)
         finally:
-            reasons_to_end.append(executor)
+            reasons_to_end.append(dispatcher)
 
     with ThreadPoolExecutor(1) as thread, contextlib.ExitStack() as endings:
         endings.callback(rclpy.shutdown)
 
-        def gather(group: Sequence[Callable[[], SettingsNode]]) -> SingleThreadedExecutor:
-            executor = SingleThreadedExecutor()
+        def gather(group: Sequence[Callable[[], SettingsNode]]) -> Dispatcher:
+            dispatcher = Dispatcher(rclpy.get_default_context())
             for make_node in group:
-                executor.add_node(node := make_node())
+                dispatcher.add(node := make_node())
                 endings.callback(node.destroy_node)
                 endings.callback(node.finish)
-            return executor
+            return dispatcher
 
         try:
             if apart:
                 endings.callback(thread.submit(serve, gather(apart)).result)  # waited for after the gate's last zero
                 endings.callback(reasons_to_end.append, "done")
-            executor = gather(makers)
+            dispatcher = gather(makers)
         except (LprError, OSError) as error:
             print(error, file=sys.stderr)
             return 1
         on_ready()
-        serve(executor)
+        serve(dispatcher)
     return 0

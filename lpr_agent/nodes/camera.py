@@ -16,9 +16,9 @@ from lpr_agent.vision.frames import FrameGuard
 from lpr_agent.vision.lens import Lens
 
 
-def camera_info_topic(node: SettingsNode) -> str:
+def camera_info_topic(node: SettingsNode, image_topic: str = "image_raw") -> str:
     """Beside the image's topic, as ROS has it."""
-    return f"{node.resolve_topic_name('image_raw').rpartition('/')[0]}/camera_info"
+    return f"{node.resolve_topic_name(image_topic).rpartition('/')[0]}/camera_info"
 
 
 def to_camera_info(lens: Lens, header: Header) -> CameraInfo:
@@ -43,11 +43,12 @@ class CameraInput:
         node.every(node.settings.frames.silence / 2, self._check_for_silence)
 
     def _on_info(self, info: CameraInfo) -> None:
-        fields = (info.width, info.height, list(info.k), info.distortion_model, list(info.d))
+        window = (info.width, info.height, info.roi, info.binning_x, info.binning_y)
+        fields = (*window, list(info.k), info.distortion_model, list(info.d))
         if fields != self._info:
             self._info, self._info_fault = fields, ""
             try:
-                self.calibration = Lens.calibrated(*fields)
+                self.calibration = Lens.from_camera_info(info)
             except LprError as error:
                 self._info_fault = str(error)
 

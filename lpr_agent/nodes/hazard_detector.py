@@ -102,7 +102,7 @@ class HazardDetectorNode(SettingsNode[HazardDetectorSettings]):
         self._health.say("running")
         robot = Header(stamp=header.stamp, frame_id=messages.ROBOT_FRAME)
         for name, publisher in self._stops.items():
-            publisher.publish(Range(header=robot, max_range=math.inf, range=float(getattr(hazards, name))))
+            publisher.publish(messages.to_range(getattr(hazards, name), robot))
         self._picture.publish(header, lambda: draw_hazards(rgb, hazards, self._detector))
         if self._markers.get_subscription_count():
             self._markers.publish(_markers(hazards, pose, Header(stamp=header.stamp, frame_id=messages.ODOMETRY_FRAME)))

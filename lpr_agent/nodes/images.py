@@ -6,7 +6,9 @@ from typing import Any
 
 import cv2
 import numpy as np
+from rclpy.clock import Clock, ClockType
 from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
 from sensor_msgs.msg import CompressedImage, Image
 from std_msgs.msg import Header
 
@@ -17,6 +19,8 @@ from lpr_agent.nodes.base import SettingsNode
 from lpr_agent.vision.pixels import from_compressed, from_image
 
 _JPEG_QUALITY = 90
+_MATCHING_PERIOD_S = 0.25
+_OUR_OWN = CameraWiring(image_reliability="reliable")  # one lost fragment would lose a best-effort frame
 
 
 def as_bytes(pixels: np.ndarray) -> array.array:
@@ -41,7 +45,7 @@ def subscribe_to_images(
     topic: str,
     handle: Callable[[np.ndarray, Header], None],
     depth: int = 1,
-    wiring: CameraWiring = CameraWiring(),  # noqa: B008 - frozen
+    wiring: CameraWiring = _OUR_OWN,
     refuse: Callable[[str], None] | None = None,
 ) -> str:
     """With a depth of 1, a slow node gets the newest frame and drops the rest. Returns the topic's full name.
@@ -49,6 +53,8 @@ def subscribe_to_images(
     A frame that cannot be used is skipped, and `refuse` or else the log is told why.
     """
     compressed = wiring.image_transport == "compressed"
+    # As with image_transport, remapping the raw topic takes the compressed one along.
+    kind, name = (CompressedImage, f"{node.resolve_topic_name(topic)}/compressed") if compressed else (Image, topic)
 
     def receive(message: Any) -> None:
         try:
@@ -56,10 +62,23 @@ def subscribe_to_images(
         except LprError as error:
             (refuse or node.complain)(str(error))
 
-    # As with image_transport, remapping the raw topic takes the compressed one along.
-    kind, name = (CompressedImage, f"{node.resolve_topic_name(topic)}/compressed") if compressed else (Image, topic)
-    qos = QoSProfile(depth=depth, reliability=ReliabilityPolicy[wiring.image_reliability.upper()])
-    return node.create_subscription(kind, name, receive, qos).topic_name
+    def subscribe(reliable: bool) -> Subscription:
+        reliability = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+        return node.create_subscription(kind, name, receive, QoSProfile(depth=depth, reliability=reliability))
+
+    def match_publishers() -> None:
+        """ROS's own BEST_AVAILABLE looks only once, and so would miss a camera that starts after the node."""
+        nonlocal subscription
+        offers = {info.qos_profile.reliability for info in node.get_publishers_info_by_topic(subscription.topic_name)}
+        reliable = offers == {ReliabilityPolicy.RELIABLE}
+        if offers and reliable != (subscription.qos_profile.reliability == ReliabilityPolicy.RELIABLE):
+            node.destroy_subscription(subscription)
+            subscription = subscribe(reliable)
+
+    subscription = subscribe(wiring.image_reliability == "reliable")
+    if wiring.image_reliability == "best_available":
+        node.create_timer(_MATCHING_PERIOD_S, match_publishers, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    return subscription.topic_name
 
 
 class DebugImage:

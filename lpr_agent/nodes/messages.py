@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 from geometry_msgs.msg import Pose as PoseMessage
-from geometry_msgs.msg import PoseStamped, Twist
-from nav_msgs.msg import Path
+from geometry_msgs.msg import PoseStamped, TransformStamped, Twist
+from nav_msgs.msg import Odometry, Path
 from rclpy.qos import QoSProfile
+from sensor_msgs.msg import Range
 from std_msgs.msg import Header, String
 
 from lpr_agent.geometry import Polyline, Pose
@@ -17,7 +18,7 @@ from lpr_agent.motion import Command
 from lpr_agent.nodes.base import SettingsNode
 from lpr_agent.nodes.base import seconds as seconds
 
-ODOMETRY_FRAME, ROBOT_FRAME = "odom", "base_link"
+ODOMETRY_FRAME, ROBOT_FRAME = "lane_odom", "base_link"  # `odom` is the base's own, by REP 105
 
 
 def to_twist(command: Command) -> Twist:
@@ -65,6 +66,30 @@ def poses_along(line: Polyline | None) -> list[Pose]:
 def from_path(path: Path) -> Polyline | None:
     points = np.array([(item.pose.position.x, item.pose.position.y) for item in path.poses])
     return Polyline(points) if len(points) > 1 and np.isfinite(points).all() else None
+
+
+def to_transform(odometry: Odometry, inverse: bool) -> TransformStamped:
+    parent, child, pose = odometry.header.frame_id, odometry.child_frame_id, from_pose(odometry.pose.pose)
+    if inverse:
+        x, y = pose.to_local(np.zeros(2)).tolist()
+        parent, child, pose = child, parent, Pose(x, y, -pose.yaw)
+    set_pose(placed := PoseMessage(), pose)
+    message = TransformStamped(header=Header(stamp=odometry.header.stamp, frame_id=parent), child_frame_id=child)
+    message.transform.translation.x, message.transform.translation.y = placed.position.x, placed.position.y
+    message.transform.rotation = placed.orientation
+    return message
+
+
+def to_range(distance: float, header: Header) -> Range:
+    return Range(header=header, max_range=math.inf, range=max(float(distance), 0.0))
+
+
+def from_range(message: Range) -> float:
+    """By REP 117: -inf is too near to measure, +inf is clear, and a reading outside the limits is as invalid as NaN."""
+    if math.isinf(message.range):
+        return max(message.range, 0.0)
+    states_limits = bool(message.min_range or message.max_range)
+    return math.nan if states_limits and not message.min_range <= message.range <= message.max_range else message.range
 
 
 def to_json(value: Any) -> String:

@@ -9,6 +9,7 @@ from sensor_msgs.msg import Image
 from std_msgs.msg import Header, String
 
 from lpr_agent.node_settings.reading import PlateReaderSettings
+from lpr_agent.node_settings.wiring import CameraWiring
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import SettingsNode, spin
 from lpr_agent.nodes.health import Health
@@ -25,7 +26,7 @@ class PlateReader(SettingsNode[PlateReaderSettings]):
         self._verdicts = self.create_publisher(String, "panels/plates", 20)
         self._crops = self.create_publisher(Image, "panels/best", 10)
         self._health = Health(self, timed=True)
-        subscribe_to_images(self, "panels/rectified", self._on_panel, depth=10)
+        subscribe_to_images(self, "panels/rectified", self._on_panel, depth=10, wiring=CameraWiring())
 
     def _on_panel(self, panel: np.ndarray, header: Header) -> None:
         with self._health.handling(), self._health.timing(header):

@@ -1,6 +1,7 @@
 """The only node that publishes motion. It answers each input at once, and its timer notices those that stop."""
 
 import functools
+import math
 import sys
 from typing import Any
 
@@ -52,8 +53,10 @@ class SafetyGate(SettingsNode[SafetyGateSettings]):
             self._answer()
 
     def _on_hazard(self, source: str, message: Range) -> None:
+        if math.isnan(distance := messages.from_range(message)):
+            self.complain(f"discarding a reading on stop_distance/{source} that is NaN or outside its own limits")
         self._stamps[source] = messages.seconds(message.header.stamp)
-        self._gate.limit(source, message.range, self.time_of(message.header.stamp), self.now())
+        self._gate.limit(source, distance, self.time_of(message.header.stamp), self.now())
         self._answer()
 
     def _on_button(self, pressed: Bool) -> None:

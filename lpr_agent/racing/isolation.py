@@ -35,6 +35,10 @@ def isolated_environment(domain: int) -> dict[str, str]:
         "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
         "ROS_STATIC_PEERS": "",
         "ROS_DOMAIN_ID": str(domain),
-        "FASTRTPS_DEFAULT_PROFILES_FILE": str(share_dir() / "config" / "fastdds.xml"),
         "OPENBLAS_NUM_THREADS": "1",  # its idle threads spin, and the matrices here are tiny
     }
+
+
+def frame_sender_environment() -> dict[str, str]:
+    """Only the processes that send frames get the large shared memory, so that a race fits in Docker's 64 MB."""
+    return {"FASTRTPS_DEFAULT_PROFILES_FILE": str(share_dir() / "config" / "fastdds.xml")}

@@ -20,11 +20,12 @@ class RaceOptions:
     agent: str | None = None  # someone else's command, in place of our nodes
     video: bool = False
     record: bool = False
+    real_time_factor: float | None = None  # simulated seconds to each real one, which makes the world run free
 
     def arguments(self) -> list[str]:
         """The words after `lpr-agent` that ask for this race."""
         words = ["race", "--seed", str(self.seed)]
         for field in dataclasses.fields(self)[1:]:
             if (value := getattr(self, field.name)) != field.default:
-                words += [f"--{field.name}"] if value is True else [f"--{field.name}", str(value)]
+                words += [f"--{field.name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return words

@@ -1,22 +1,22 @@
 """Gathers each node's parameters from the course, the options and the user's file, and checks them all up front."""
 
-from collections.abc import Iterator, Mapping
+import difflib
+import functools
+import sys
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from lpr_agent.errors import LprError
-from lpr_agent.graph import EVERY_NODE
+from lpr_agent.graph import EVERY_NODE, SIMULATOR
 from lpr_agent.node_settings.wiring import BaseWiring
+from lpr_agent.racing.parameter_files import Section, file_content, sections
 from lpr_agent.resources import share_dir
-from lpr_agent.settings import flatten, suggestion
+from lpr_agent.settings import suggestion
 from lpr_agent.yaml_files import load_yaml
 
-_SECTION = "ros__parameters"
-_WILDCARDS = ("**", "*")
-_MAX_DEPTH = 8
 _STAMPED = "enable_stamped_cmd_vel"
+_MISSPELT = 0.8  # a name that is this like one of ours was meant for it
 
 
 def preset_path(name: str) -> Path:
@@ -24,47 +24,57 @@ def preset_path(name: str) -> Path:
 
 
 class Parameters:
-    def __init__(self, use_sim_time: bool = True) -> None:
+    def __init__(self, use_sim_time: bool = True, namespace: str = "", simulated: bool = True) -> None:
+        """The agent's nodes are in `namespace`. The simulator's, if there is one, are in the root."""
         self.settings = {spec.name: spec.defaults() for spec in EVERY_NODE}
         self._use_sim_time = {spec.name: use_sim_time and spec.reads_clock for spec in EVERY_NODE}
+        self._names = {node: {name for name, _, _ in each.parameters()} for node, each in self.settings.items()}
+        self._namespaces = {spec.name: namespace for spec in EVERY_NODE if spec not in SIMULATOR}
+        self._namespaces |= {spec.name: "" for spec in SIMULATOR if simulated}
 
     def update(self, node: str, values: Mapping[str, Any]) -> None:
-        values = {name: value for name, value in values.items() if name != "use_sim_time"}  # the way of running sets it
-        if node in _WILDCARDS:
-            self.update_any(list(self.settings), values)
-        elif node not in self.settings:
-            raise LprError(f"unknown node {node}{suggestion(node, list(self.settings))}")
-        else:
-            try:
-                self.settings[node] = self.settings[node].updated(values)
-            except LprError as error:
-                raise LprError(f"{node}: {error}") from None
-            if _STAMPED in values:  # a topic has one type, whichever of its nodes was told
-                for other, settings in self.settings.items():
-                    if isinstance(settings, BaseWiring):
-                        self.settings[other] = settings.updated({_STAMPED: values[_STAMPED]})
+        """The node `**` stands for all that have the parameter."""
+        if node == "**":
+            self.update_any(self.settings, values)
+            return
+        try:
+            self.settings[node] = self.settings[node].updated(values)
+        except LprError as error:
+            raise LprError(f"{node}: {error}") from None
+        if _STAMPED in values:  # a topic has one type, whichever of its nodes was told
+            for other, settings in self.settings.items():
+                if isinstance(settings, BaseWiring):
+                    self.settings[other] = settings.updated({_STAMPED: values[_STAMPED]})
 
-    def update_any(self, nodes: list[str], values: Mapping[str, Any]) -> None:
+    def update_any(self, nodes: Collection[str], values: Mapping[str, Any]) -> None:
         """Gives each value to those of the nodes that have its parameter."""
-        known = {node: [name for name, _, _ in self.settings[node].parameters()] for node in nodes}
-        for name, value in values.items():
-            owners = [node for node in nodes if name in known[node]]
-            if not owners:
-                raise LprError(f"unknown parameter {name}{suggestion(name, [n for ns in known.values() for n in ns])}")
-            for node in owners:
-                self.update(node, {name: value})
+        for node in nodes:
+            if own := {name: value for name, value in values.items() if name in self._names[node]}:
+                self.update(node, own)
 
-    def update_from(self, document: Any) -> None:
-        """Takes a ROS parameter file's content. A node's own section overrides the wildcard's."""
-        for node, values in sorted(_sections(document or {}, ""), key=lambda section: section[0] not in _WILDCARDS):
-            self.update(node, values)
+    def update_from(self, document: Any) -> list[str]:
+        """Takes a ROS parameter file's content. Returns what it holds for other nodes than ours."""
+        left = []
+        for section in sorted(sections(document or {}), key=lambda section: section.specificity):
+            nodes = [node for node, namespace in self._namespaces.items() if section.reaches(namespace, node)]
+            if not nodes:
+                self._refuse_misspelt_node(section)
+                left.append(section.name)
+            elif section.is_for_any_node:
+                left += self._foreign_parameters(section)
+                self.update_any(nodes, section.values)
+            else:
+                self.update(section.node, section.values)
+        return left
 
     def update_from_file(self, path: Path) -> None:
         document = load_yaml(path)
         try:
-            self.update_from(document)
+            left = self.update_from(document)
         except LprError as error:
             raise LprError(f"{path}: {error}") from None
+        if left := [name for name in left if name.rpartition("/")[2] not in self.settings.keys() - self._namespaces]:
+            _mention(f"{path}: left for other nodes: {', '.join(left)}")
 
     def values(self, node: str) -> dict[str, Any]:
         """As ROS takes them, which cannot carry an empty list."""
@@ -74,37 +84,36 @@ class Parameters:
 
     def write(self, path: Path, nodes: list[str], implied: Any = None) -> None:
         """Values that stand the same in the `implied` document are left out."""
-        document = {f"/**/{node}": {_SECTION: self.values(node)} for node in nodes}
-        for node, given in _sections(implied or {}, ""):
-            if section := document.get(f"/**/{node}"):
-                section[_SECTION] = {
-                    name: value for name, value in section[_SECTION].items() if given.get(name) != value
-                }
-        style: dict[str, Any] = {"sort_keys": False, "default_flow_style": None, "width": 120, "allow_unicode": True}
-        path.write_bytes(yaml.dump(document, Dumper=_RosDumper, encoding="utf-8", **style))
+        given = {section.node: section.values for section in sections(implied or {})}
+        own = {
+            node: {name: value for name, value in self.values(node).items() if given.get(node, {}).get(name) != value}
+            for node in nodes
+        }
+        path.write_bytes(file_content(own))
+
+    def _foreign_parameters(self, section: Section) -> list[str]:
+        """A wildcard also reaches other people's nodes, so only a name that looks like one of ours is a mistake."""
+        ours = sorted(set().union(*self._names.values()))
+        foreign = [name for name in section.values if name not in ours]
+        for name in foreign:
+            if _looks_like(name, ours):
+                remedy = "" if suggestion(name, ours) else ": if it is another node's, put it under that node's name"
+                raise LprError(f"unknown parameter {name}{suggestion(name, ours)}{remedy}")
+        return [name + suggestion(name, [full for full in ours if full.endswith(f".{name}")]) for name in foreign]
+
+    def _refuse_misspelt_node(self, section: Section) -> None:
+        """`my_lane_driver` is someone's own node, and so is one with a like name whose parameters are unlike ours."""
+        for node in difflib.get_close_matches(section.node.lower(), self.settings, n=1, cutoff=_MISSPELT):
+            is_own = set(node.split("_")) <= set(section.node.split("_"))
+            if not is_own and (not section.values or any(_looks_like(n, self._names[node]) for n in section.values)):
+                raise LprError(f"unknown node {section.node} (did you mean {node}?)")
 
 
-class _RosDumper(yaml.SafeDumper):
-    def represent_text(self, text: str) -> yaml.Node:
-        """ROS takes an unquoted y, n or 1e3 for something other than text."""
-        plain = len(text) > 5 and text.lstrip("/*").replace(".", "_").isidentifier() and text.lower() != "infinity"
-        return self.represent_scalar("tag:yaml.org,2002:str", text, style=None if plain else '"')
-
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
+def _looks_like(name: str, known: Collection[str]) -> bool:
+    in_a_group = any(other.startswith(f"{name.partition('.')[0]}.") for other in known)
+    return in_a_group or bool(difflib.get_close_matches(name.lower(), known, n=1, cutoff=_MISSPELT))
 
 
-_RosDumper.add_representer(str, _RosDumper.represent_text)
-
-
-def _sections(document: Any, name: str, depth: int = 0) -> Iterator[tuple[str, dict[str, Any]]]:
-    if not isinstance(document, dict) or depth > _MAX_DEPTH or (_SECTION in document and not name):
-        place = f"{name} is not" if name else "nothing is"
-        raise LprError(f"{place} under a node's name and `{_SECTION}:`")
-    for key, content in document.items():
-        if key == _SECTION:
-            if not isinstance(content or {}, dict):
-                raise LprError(f"{_SECTION} must hold names with values")
-            yield name.rsplit("/", 1)[-1], dict(flatten(content or {}))
-        else:
-            yield from _sections(content, str(key), depth + 1)
+@functools.cache  # a bench reads its file for every race
+def _mention(line: str) -> None:
+    print(f"lpr-agent: {line}", file=sys.stderr)

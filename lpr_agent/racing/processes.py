@@ -6,7 +6,7 @@ import re
 import signal
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self, cast
 
@@ -21,6 +21,7 @@ class Processes:
     def __init__(self, logs: Path) -> None:
         self._logs = logs
         self._children: dict[str, subprocess.Popen] = {}
+        self._environments: dict[str, Mapping[str, str] | None] = {}
 
     def __enter__(self) -> Self:
         self._logs.mkdir(parents=True, exist_ok=True)
@@ -43,13 +44,19 @@ class Processes:
                 child.communicate()
 
     def restart(self, name: str) -> None:
-        self.start(name, cast(Sequence[str], self._children[name].args))
+        self.start(name, cast(Sequence[str], self._children[name].args), self._environments[name])
 
-    def start(self, name: str, command: Sequence[str]) -> None:
+    def start(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
+        self._environments[name] = environment
         with self.log(name).open("ab" if name in self._children else "wb") as log:
             try:
                 self._children[name] = subprocess.Popen(
-                    command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, process_group=self._guard.pid
+                    command,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    process_group=self._guard.pid,
                 )
             except OSError as error:
                 raise LprError(f"cannot start {name}: {command[0]}: {error.strerror}") from None

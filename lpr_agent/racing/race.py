@@ -21,7 +21,7 @@ from lpr_agent.arena.traffic import actor_names
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
 from lpr_agent.graph import AGENT, ARENA, STREET, NodeSpec, remapping_arguments
-from lpr_agent.racing.isolation import claim_domain, isolated_environment
+from lpr_agent.racing.isolation import claim_domain, frame_sender_environment, isolated_environment
 from lpr_agent.racing.local_nodes import LocalNodes
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
 from lpr_agent.racing.parameters import Parameters
@@ -50,7 +50,7 @@ class Race:
         self._options, self._course, self._parameters, self._folder = options, course, parameters, folder
         self.guests: list[Callable[..., Any]] = []  # each makes one more node to run in this process
         self._specs = (*ARENA, *([STREET] if rounds else []), *(() if options.agent else agent))
-        self._free = options.realtime or options.agent is not None
+        self._free = options.realtime or options.agent is not None or options.real_time_factor is not None
         self.domain, self._patience = claim_domain(), _patience()
         self._processes = Processes(folder / "logs")
         self._gate_ended = math.inf
@@ -59,6 +59,7 @@ class Race:
         """`show` gets the score as it changes."""
         began, options = time.monotonic(), self._options
         os.environ.update(isolated_environment(self.domain), ROS_LOG_DIR=str(self._folder.resolve() / "logs"))
+        os.environ.update(frame_sender_environment())  # the bridge is in this process
         with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, self._processes:
             world = build_world(
                 self._course,
@@ -68,6 +69,7 @@ class Race:
                 options.conditions,
                 Path(scratch),
                 max(self._rounds, 1),
+                options.real_time_factor or 1.0,
             )
             rate = () if self._free else ("-z", str(_LOCKSTEP_HZ))
             self._processes.start("Gazebo", gazebo_command("-s", "--headless-rendering", *rate, world))
@@ -100,13 +102,15 @@ class Race:
         return ["--ros-args", "--params-file", str(self._params_file), *remapping_arguments(self._options.robot)]
 
     def _drive(self, nodes: LocalNodes, show: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], float, float]:
+        plain = {name: value for name, value in os.environ.items() if name not in frame_sender_environment()}
         for spec in self._specs:
             if self._free:
-                self._processes.start(spec.name, [sys.executable, "-m", spec.module, *self._ros_arguments()])
+                command = [sys.executable, "-m", spec.module, *self._ros_arguments()]
+                self._processes.start(spec.name, command, os.environ if spec.sends_frames else plain)
             else:
                 nodes.add(spec.create)
         if self._options.agent:
-            self._processes.start("agent", shlex.split(self._options.agent))
+            self._processes.start("agent", shlex.split(self._options.agent), plain)
         bodies = [*actor_names(self._course), *([STREET.name] if self._rounds > 1 else [])]
         bridge = nodes.add(functools.partial(Bridge, self._options.robot, bodies, self._wait_for_gazebo))
         recorder = nodes.add(Recorder)
@@ -140,8 +144,7 @@ class Race:
         def advance() -> None:
             bridge.step()
             nodes.settle()
-            if recorder.frames % 5 == 0:
-                nodes.executor.spin_once(timeout_sec=0)  # services, such as `ros2 param get` calls
+            nodes.dispatcher.spin_once(0)  # services, such as `ros2 param get` calls
 
         return advance
 
@@ -151,7 +154,7 @@ class Race:
         def advance() -> None:
             frames, deadline = recorder.frames, time.monotonic() + self._patience
             while recorder.frames == frames:
-                nodes.executor.spin_once(timeout_sec=0.1)
+                nodes.dispatcher.spin_once(0.1)
                 self._check(deadline)
 
         return advance

@@ -7,9 +7,9 @@ from lpr_agent.settings import Parameter
 
 _INTRODUCTION = """# Parameters
 
-Give a ROS parameter file to `--params`, or to a launch file's `params_file`. An unknown name or a value out of range
-is refused before anything starts. Under `/**`, a value goes to every node that has that parameter: do that for
-`view`, `limits` and `body`, which must agree between nodes.
+Give a ROS parameter file to `--params`, or to a launch file's `params_file`;
+[`config/params.yaml`](../config/params.yaml) is one to start from. Under `/**`, a value goes to every node that has
+that parameter. Put `view`, `limits` and `body` there, because they must agree between nodes.
 
 ```yaml
 /**:
@@ -20,8 +20,22 @@ lane_driver:
     steering: {kp: 20}
 ```
 
+The file may be shared with other nodes and other robots. Its sections reach nodes as follows.
+
+| Section | Reaches |
+|---|---|
+| `/**`, `/a/**`, `/*/safety_gate` | The nodes that match. `*` is one part of a name, and `**` is any number |
+| `/a/safety_gate` | That node under `namespace:=a`, and no other. The simulator's nodes have no namespace |
+| `safety_gate` | That node in the launch's namespace, as in Nav2. `ros2 run` takes it for `/safety_gate` |
+
+Where sections overlap, one that names the node wins over a wildcard, and then the one that names more of its namespace.
+Under `ros2 run` the later section wins, so put wildcards first.
+
+A value out of range, an unknown parameter of one of our nodes, and a near miss of one of our names are refused before
+anything starts. Whatever else the file holds is left for other nodes, and one line says so.
+
 ¹ marks a parameter that `ros2 param set` can change while its node runs. A value is checked as at the start, and a bad
-one is refused with the reason. Each node has its own copy.
+one is refused with the reason. Each node has its own copy, and `ros2 param describe` shows its range.
 
 An HSV range is the lowest H, S and V and then the highest. Hue runs to 180, and wraps if its lowest is the greater. Six
 zeros match nothing.
@@ -48,9 +62,9 @@ def reference() -> str:
                 )
                 rows.append(f"| {' | '.join(cells)} |\n")
         also = f"Also {', '.join(shared.values())}.\n\n" if shared else ""
-        sections.append(
-            f"## {spec.name}\n\n{also}| Name | Default | Range | Meaning |\n|---|---|---|---|\n{''.join(rows)}"
-        )
+        if rows:
+            table = f"| Name | Default | Range | Meaning |\n|---|---|---|---|\n{''.join(rows)}"
+            sections.append(f"## {spec.name}\n\n{also}{table}")
     return "\n".join(sections)
 
 

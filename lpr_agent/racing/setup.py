@@ -10,16 +10,18 @@ from lpr_agent.arena.course import Course
 from lpr_agent.arena.course_file import course_path, load_course
 from lpr_agent.driving.mission import Mission, MissionSettings
 from lpr_agent.errors import LprError
-from lpr_agent.graph import ARENA, STREET
+from lpr_agent.graph import SIMULATOR
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.parameters import Parameters, preset_path
 from lpr_agent.vehicles.settings import STREET_TYPES
 
 PATROL_ROBOT = "warden"
+_SIMULATED = {"image_reliability": "reliable", "below_base": False}
 
 
-def prepare(options: RaceOptions, use_sim_time: bool = True) -> tuple[Course, Parameters]:
-    course, parameters = load_course(options.course), Parameters(use_sim_time)
+def prepare(options: RaceOptions, use_sim_time: bool = True, namespace: str = "") -> tuple[Course, Parameters]:
+    course, parameters = load_course(options.course), Parameters(use_sim_time, namespace)
+    parameters.update("**", _SIMULATED)
     for preset in (["tape"] if course.taped else []) + ([] if options.robot == "r1" else [options.robot]):
         parameters.update_from_file(preset_path(preset))
     parameters.update_from(briefing(course).parameters())
@@ -35,15 +37,14 @@ def prepare(options: RaceOptions, use_sim_time: bool = True) -> tuple[Course, Pa
 def _impose(options: RaceOptions, parameters: Parameters) -> None:
     """These shape the world too, so the options have the last word."""
     race = {"seed": options.seed, "course": str(course_path(options.course)), "traffic": options.traffic}
-    parameters.update_any(
-        [spec.name for spec in (*ARENA, STREET)], {**race, "robot": options.robot, "conditions": options.conditions}
-    )
+    race |= {"robot": options.robot, "conditions": options.conditions}
+    parameters.update_any([spec.name for spec in SIMULATOR], race)
 
 
 def prepare_patrol(
-    options: RaceOptions, rounds: int, log: Path, use_sim_time: bool = True
+    options: RaceOptions, rounds: int, log: Path, use_sim_time: bool = True, namespace: str = ""
 ) -> tuple[Course, Parameters]:
-    course, parameters = prepare(options, use_sim_time)
+    course, parameters = prepare(options, use_sim_time, namespace)
     if not course.parking:
         raise LprError(f"course {course.name} has no `parking` to patrol: use street, or a course like it")
     parameters.update_from(_street_rules(course, parameters))
@@ -69,9 +70,9 @@ def _street_rules(course: Course, parameters: Parameters) -> dict[str, Any]:
     }
 
 
-def prepare_robot(files: Sequence[Path], use_sim_time: bool = False) -> Parameters:
+def prepare_robot(files: Sequence[Path], use_sim_time: bool = False, namespace: str = "") -> Parameters:
     """For a physical robot, which has no course but what its files say."""
-    parameters = Parameters(use_sim_time)
+    parameters = Parameters(use_sim_time, namespace, simulated=False)
     for path in (preset_path("physical"), *files):
         parameters.update_from_file(path)
     check_route(parameters)

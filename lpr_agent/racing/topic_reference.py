@@ -7,16 +7,17 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from lpr_agent.graph import AGENT, EVERY_NODE
+from lpr_agent.graph import AGENT, EVERY_NODE, LAUNCH_ONLY
 from lpr_agent.racing.local_nodes import isolated_nodes
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.setup import PATROL_ROBOT, prepare_patrol
 
 _INTRODUCTION = """# Topics and services
 
-Names are relative to the nodes' namespace, except `/diagnostics`. JSON travels in a `std_msgs/String`. `odom` is a
-frame that starts at the robot and drifts slowly. `python -m lpr_agent.racing.topic_reference` writes this page from
-the running nodes.
+Names are relative to the nodes' namespace, except `/diagnostics`. JSON travels in a `std_msgs/String`. `lane_odom` is
+[a frame](ros.md#frames) that starts at the robot and drifts slowly. The launch files add
+[TF, the robot's description and `alpr/detections`](ros.md#nodes). `python -m lpr_agent.racing.topic_reference`
+writes this page from the running nodes.
 """
 _WATCHED = "while someone subscribes"
 _MEANINGS = {
@@ -25,12 +26,13 @@ _MEANINGS = {
     "camera_info": "The camera's calibration, beside `image_raw` wherever that is remapped to. Optional",
     "cmd_vel_raw": "The wanted motion, with the frame's stamp",
     "cmd_vel": "The motion. A `TwistStamped` with `enable_stamped_cmd_vel`",
-    "lane/odometry": "The robot in `odom`, from its commands and the lines",
-    "lane/path": "The way ahead, in `odom`. Empty when there is none",
+    "lane/odometry": "The robot in `lane_odom`, from its commands and the lines",
+    "lane/path": "The way ahead, in `lane_odom`. Empty when there is none",
     "lane/give_way": "Empty, or one pose: the junction where the route joins traffic, heading as the traffic does",
     "lane/state": "JSON: `stamp`, `state`, `offset`, `heading_error`, the PID's terms in `steering`, and `progress`: "
     "junctions passed (`leg`), `last_turn`, metres `travelled` and radians `turned` since, `room_to_turn`",
-    "stop_distance/crosswalk": "How far the robot may drive before a crosswalk; infinite when it is clear",
+    "stop_distance/crosswalk": "How far the robot may drive before a crosswalk; infinite when it is clear. "
+    "The gate reads it [by REP 117](swapping.md#stop-distances)",
     "stop_distance/vehicle": "The same for a vehicle, or anything else that stands on the road",
     "gate/state": "JSON: `stamp` of the newest frame that every input has answered, `speed`, and the `reason` for "
     "holding back",
@@ -48,6 +50,7 @@ _MEANINGS = {
         f"An annotated frame, {_WATCHED}",
     ),
     "side/image_raw": "The patrol's [side camera](patrol.md#on-a-physical-robot)",
+    "side/camera_info": "The simulated side camera's calibration",
     "side/image_raw/compressed": "The same, read in its place with `image_transport: compressed`",
     "vehicles/sightings": "JSON: [one for each vehicle passed](patrol.md#topics). The last 100 are latched",
     "patrol/findings": "JSON: [each finding and each doubt](patrol.md#topics). The last 100 are latched",
@@ -64,7 +67,7 @@ def topic_reference() -> str:
     with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch:
         options = RaceOptions(course="street", robot=PATROL_ROBOT)
         with isolated_nodes(prepare_patrol(options, 1, Path(scratch) / "patrol.sqlite")[1]) as nodes:
-            for spec in EVERY_NODE:
+            for spec in (spec for spec in EVERY_NODE if spec not in LAUNCH_ONLY):
                 node = nodes.add(spec.create)
                 ends = [(0, end.topic_name, end.msg_type) for end in node.publishers]
                 ends += [(1, end.topic_name, end.msg_type) for end in node.subscriptions]

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import yaml
 from geometry_msgs.msg import Twist, TwistStamped
 from mcap.writer import Writer
 from nav_msgs.msg import Odometry
 from nav_msgs.msg import Path as PathMessage
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.serialization import serialize_message
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, CompressedImage, Range
@@ -30,6 +32,8 @@ _TOPICS = {
     MarkerArray: ["hazards/markers"],
     String: ["license_plate", "route", "lane/state", "gate/state", "panels/plates", "arena/score"],
 }
+_LATCHED = ("route", "arena/score")
+_QUEUE = 50
 _PRIMITIVES = {"double": "float64", "float": "float32", "boolean": "bool", "octet": "byte"}
 
 
@@ -47,8 +51,11 @@ class BagWriter(SettingsNode[Settings]):
         topics += [(TwistStamped if stamped else Twist, "cmd_vel"), (CameraInfo, camera_info_topic(self))]
         schemas = {kind: self._schema(kind) for kind in dict(topics)}
         for kind, topic in topics:
-            write = functools.partial(self._write, self._channel(self.resolve_topic_name(topic), schemas[kind]))
-            self.create_subscription(kind, topic, write, 50, raw=True)
+            durability = DurabilityPolicy.TRANSIENT_LOCAL if topic in _LATCHED else DurabilityPolicy.VOLATILE
+            write = functools.partial(
+                self._write, self._channel(self.resolve_topic_name(topic), schemas[kind], durability)
+            )
+            self.create_subscription(kind, topic, write, QoSProfile(depth=_QUEUE, durability=durability), raw=True)
         self._frames = self._channel(
             f"{self.resolve_topic_name('image_raw')}/compressed", self._schema(CompressedImage)
         )
@@ -62,8 +69,8 @@ class BagWriter(SettingsNode[Settings]):
         name = f"{kind.__module__.partition('.')[0]}/msg/{kind.__name__}"
         return self._writer.register_schema(name, "ros2msg", definition(kind).encode())
 
-    def _channel(self, topic: str, schema: int) -> int:
-        return self._writer.register_channel(topic, "cdr", schema, {"offered_qos_profiles": ""})
+    def _channel(self, topic: str, schema: int, durability: DurabilityPolicy = DurabilityPolicy.VOLATILE) -> int:
+        return self._writer.register_channel(topic, "cdr", schema, {"offered_qos_profiles": _offered_qos(durability)})
 
     def _on_clock(self, clock: Clock) -> None:
         self._time = clock.clock.sec * 10**9 + clock.clock.nanosec
@@ -73,6 +80,20 @@ class BagWriter(SettingsNode[Settings]):
 
     def _write(self, channel: int, data: bytes) -> None:
         self._writer.add_message(channel, self._time, data, self._time)
+
+
+def _offered_qos(durability: DurabilityPolicy) -> str:
+    """As rosbag2 stores it, and offers it again when it plays the topic. Every publisher in a race is reliable."""
+    profile = {
+        "history": "keep_last",
+        "depth": 1 if durability == DurabilityPolicy.TRANSIENT_LOCAL else 10,
+        "reliability": "reliable",
+        "durability": durability.short_key,
+        "liveliness": "automatic",
+        "avoid_ros_namespace_conventions": False,
+        **{limit: {"sec": 0, "nsec": 0} for limit in ("deadline", "lifespan", "liveliness_lease_duration")},
+    }
+    return yaml.safe_dump([profile])
 
 
 def definition(kind: type) -> str:

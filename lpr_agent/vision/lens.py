@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
@@ -43,6 +43,25 @@ class Lens:
         if len(d) not in _COEFFICIENTS.get(model, ()):
             raise LprError(f"the camera's distortion, {model!r} with {len(d)} coefficients, is of no known kind")
         return cls((width, height), (k[0], k[4]), (k[2], k[5]), model, tuple(d))
+
+    @classmethod
+    def from_camera_info(cls, info: Any) -> Self | None:
+        """The lens of the images that come with a CameraInfo, whose calibration is for the whole, unbinned sensor."""
+        k, d = (info.k, info.d) if hasattr(info, "k") else (info.K, info.D)  # ROS 1's bags have capitals
+        if (sensor := cls.calibrated(info.width, info.height, k, info.distortion_model, d)) is None:
+            return None
+        roi, binning = info.roi, (max(info.binning_x, 1), max(info.binning_y, 1))
+        corner, size = np.array([roi.x_offset, roi.y_offset]), np.array([roi.width, roi.height])
+        if not size.any():
+            corner, size = np.zeros(2), np.array(sensor.size)
+        if (corner + size > sensor.size).any() or (size < binning).any():
+            raise LprError("the camera's calibration is not valid: its roi must lie within its width and height")
+        return replace(
+            sensor,
+            size=tuple((size // binning).tolist()),
+            focal=tuple(np.divide(sensor.focal, binning).tolist()),
+            centre=tuple(((sensor.centre - corner + 0.5) / binning - 0.5).tolist()),
+        )
 
     def scaled(self, width: int, height: int) -> Self:
         """For the same view at another resolution."""

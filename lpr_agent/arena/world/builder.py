@@ -1,6 +1,5 @@
 """Writes a self-contained world folder for a course and a seed."""
 
-import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,13 +11,14 @@ from lpr_agent.arena import seeds
 from lpr_agent.arena.conditions import BEAM, CONDITIONS, FOG_COLOUR
 from lpr_agent.arena.course import PARKED_SIZE, PEDESTRIAN_SIZE, SCENERY_SIZES, TRUCK_SIZE, WALL_HEIGHT, Course
 from lpr_agent.arena.layout import Layout
-from lpr_agent.arena.robot import ROBOTS, robot_model
+from lpr_agent.arena.robot import ROBOTS, rendered_lens, robot_model
 from lpr_agent.arena.street.plan import plan_rounds
 from lpr_agent.arena.traffic import TRUCK, schedules
 from lpr_agent.arena.world import figures, indoors, street, surfaces
 from lpr_agent.arena.world.mesh import AMBIENT, SUN, Mesh, join
 from lpr_agent.encoding import encode
 from lpr_agent.geometry import Pose
+from lpr_agent.vision.lens import Lens
 
 WORLD_NAME = "course"
 # These give a texture's exact colours, and render in software far faster than physically based materials.
@@ -35,7 +35,14 @@ class Body:
 
 
 def build_world(
-    course: Course, seed: int, traffic: str, robot: str, conditions: str, folder: Path, rounds: int = 1
+    course: Course,
+    seed: int,
+    traffic: str,
+    robot: str,
+    conditions: str,
+    folder: Path,
+    rounds: int = 1,
+    real_time_factor: float = 1.0,
 ) -> Path:
     """Returns the SDF file, which refers to the other files by relative paths."""
     art = np.random.default_rng(0)  # the scenery looks the same for every seed
@@ -81,7 +88,7 @@ def build_world(
         "ambient": AMBIENT,
         "beam": BEAM,
         "fog_colour": FOG_COLOUR,
-        "spread": _spread(model),
+        "spread": _spread(rendered_lens(robot)),
     }
     weather = None if conditions == "day" else CONDITIONS[conditions]
     for name, template in SHADERS.items():
@@ -91,6 +98,7 @@ def build_world(
     world.write_text(
         templates.get_template("world.sdf.j2").render(
             name=WORLD_NAME,
+            real_time_factor=real_time_factor,
             step=ROBOTS[robot].physics_step_ms / 1000,
             pose_rate=round(1000 / ROBOTS[robot].frame_period_ms + 0.06, 1),  # just quick enough for every frame
             painted=painted,
@@ -110,12 +118,9 @@ def _rounds(course: Course, seed: int, rounds: int) -> dict[str, Mesh]:
     return {f"round_{number}": street.parked_vehicles(course, each) for number, each in enumerate(streets, 1)}
 
 
-def _spread(model: str) -> tuple[float, float]:
+def _spread(lens: Lens) -> tuple[float, float]:
     """The tangents of half the camera's fields of view."""
-    field, width, height = (
-        float(re.findall(f"<{tag}>(.*?)<", model)[0]) for tag in ("horizontal_fov", "width", "height")
-    )
-    return round(math.tan(field / 2), 4), round(math.tan(field / 2) * height / width, 4)
+    return round(lens.size[0] / 2 / lens.focal[0], 4), round(lens.size[1] / 2 / lens.focal[1], 4)
 
 
 def _write_mesh(mesh: Mesh, stem: Path) -> None:

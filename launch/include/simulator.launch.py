@@ -1,0 +1,93 @@
+"""Gazebo, its bridge and the arena's nodes. It takes `with_street`, and what prepare.launch.py sets."""
+
+import atexit
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from ament_index_python.packages import get_package_share_directory
+from launch import Action, LaunchContext, LaunchDescription
+from launch.actions import ExecuteProcess, IncludeLaunchDescription, OpaqueFunction
+from launch.conditions import IfCondition
+from launch.events.process import ProcessExited
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+
+def required(name: str) -> Callable[[ProcessExited, LaunchContext], None]:
+    """Ends the launch, with a status of 1, when this process ends."""
+
+    def on_exit(event: ProcessExited, context: LaunchContext) -> None:
+        if not context.is_shutdown:
+            line = f"{name} ended with status {event.returncode}, so the launch has stopped"
+            atexit.register(print, f"lpr_agent: {line}", file=sys.stderr)  # below the other processes' last words
+            raise RuntimeError(line)
+
+    return on_exit
+
+
+def start_simulator(context: LaunchContext) -> list[Action]:
+    given, share = context.launch_configurations, Path(get_package_share_directory("lpr_agent"))
+    headless = given["headless"].lower() == "true"
+    remappings = [
+        ("image_raw", given["image_topic"]),
+        ("side/image_raw", given["side_image_topic"]),
+        ("license_plate", "/license_plate"),
+    ]
+    common = {
+        "namespace": "/",
+        "parameters": [given["checked_params_file"]],
+        "remappings": [(name, topic) for name, topic in remappings if topic],
+        "output": "screen",
+    }
+    # The two processes that send frames get shared memory to hold them, unless the shell has a profile of its own.
+    profile = os.environ.get("FASTRTPS_DEFAULT_PROFILES_FILE") or str(share / "config" / "fastdds.xml")
+    frame_sender = {"additional_env": {"FASTRTPS_DEFAULT_PROFILES_FILE": profile}}
+    description = (share / "models" / given["robot"] / "robot.urdf").read_text()
+    actions = [
+        # The server is started directly, since ros_gz_sim's launch file can leave it behind.
+        ExecuteProcess(
+            cmd=["gz", "sim", "-r", "-s", *(["--headless-rendering"] if headless else []), given["world"]],
+            name="gazebo",
+            output="screen",
+            on_exit=required("Gazebo"),
+        ),
+        Node(
+            package="ros_gz_bridge",
+            executable="parameter_bridge",
+            name="bridge",
+            namespace="/",
+            parameters=[{"config_file": str(share / "config" / "bridge.yaml")}],
+            output="screen",
+            on_exit=required("ros_gz_bridge"),
+            **frame_sender,
+        ),
+        Node(
+            package="robot_state_publisher",
+            executable="robot_state_publisher",
+            namespace=given["namespace"],
+            parameters=[{"robot_description": ParameterValue(description, value_type=str)}],
+            remappings=[("/tf", "tf"), ("/tf_static", "tf_static")],
+        ),
+        Node(package="lpr_agent", executable="referee", on_exit=required("The referee"), **common),
+        Node(package="lpr_agent", executable="traffic", on_exit=required("The traffic"), **common),
+        Node(
+            package="lpr_agent", executable="camera_effects", respawn=True, respawn_delay=1.0, **frame_sender, **common
+        ),
+        Node(
+            package="lpr_agent",
+            executable="street",
+            condition=IfCondition(given["with_street"]),
+            on_exit=required("The street"),
+            **common,
+        ),
+    ]
+    if not headless:
+        gui = f"{get_package_share_directory('ros_gz_sim')}/launch/gz_sim.launch.py"
+        actions.append(IncludeLaunchDescription(gui, launch_arguments=[("gz_args", "-g")]))
+    return actions
+
+
+def generate_launch_description() -> LaunchDescription:
+    return LaunchDescription([OpaqueFunction(function=start_simulator)])
