@@ -4,7 +4,7 @@
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>
-      <transport_id>frames</transport_id>
+      <transport_id>lpr_agent_frames</transport_id>
       <type>SHM</type>
       <maxMessageSize>4194304</maxMessageSize>
       <segment_size>16777216</segment_size>
@@ -12,7 +12,7 @@
   </transport_descriptors>
   <participant profile_name="lpr_agent" is_default_profile="true">
     <rtps>
-      <userTransports><transport_id>frames</transport_id></userTransports>
+      <userTransports><transport_id>lpr_agent_frames</transport_id></userTransports>
     </rtps>
   </participant>
 </profiles>

@@ -124,7 +124,7 @@ def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, roads=No
             top_speed = max([drive.command.speed, *(step[3].command.speed for step in steps[-9:])])
             outlook = Outlook(stamp, time - stamp, drive.pose, speed, drive.path, drive.give_way, top_speed)
             hazards = detector.update(image, outlook)
-            gate.want(drive.command, time)
+            gate.want(drive.command, time, time)
             gate.limit("crosswalk", hazards.crosswalk, stamp, time)
             gate.limit("vehicle", hazards.vehicle, stamp, time)
             steps.append((time, pose, speed, drive, hazards))

@@ -147,4 +147,17 @@ def test_one_stray_frame_costs_no_other():
 
 def test_a_noise_free_camera_may_repeat_itself():
     guard, frame = FrameGuard(FrameSettings(noise_free=True)), Floor().frame()
-    assert [guard.check(frame, stamp, stamp) for stamp in (1, 2)] == [None, None]
+    assert [guard.check(frame, stamp, stamp) for stamp in (1, 2)] == [True, True]
+
+
+def test_a_working_camera_that_repeats_a_frame_is_not_frozen():
+    guard, floor = FrameGuard(FrameSettings()), Floor()
+    frames = [(0, 0.0, 0.0), (0, 0.1, 0.1), (1, 0.2, 0.2), (1, 0.2, 0.3), (2, 0.4, 0.4)]
+    assert [guard.check(floor.frame(index), *times) for index, *times in frames] == [True, False, True, False, True]
+
+
+@pytest.mark.parametrize(("delays", "late"), [([0.6] * 12, True), ([0.1] * 12, False), ([0.1, 0.3] * 6, False)])
+def test_stamps_that_are_steadily_late_get_a_warning(delays, late):
+    guard, floor = FrameGuard(FrameSettings()), Floor()
+    assert all(guard.check(floor.frame(stamp), stamp, stamp + delay) for stamp, delay in enumerate(delays))
+    assert ("steadily over 0.25 s late" in guard.warning) == late

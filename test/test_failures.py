@@ -101,6 +101,15 @@ def test_a_failed_camera_stops_it_until_it_mends(rig, fault, reason):
     assert_smooth(rig)
 
 
+def test_a_late_camera_is_named_and_a_repeated_frame_is_not(rig):
+    rig.frame(lambda: to_message(FLOOR.frame(rig.frames), rig.header()))
+    assert rig.frame(rig.good_frame, 5) and min(speed for _, speed, _ in rig.commands) > 0
+    for _ in range(18):
+        rig.frame(lambda: rig.good_frame(rig.time - 0.45), 0.3)
+    assert rig.says("lane_driver", "steadily over 0.25 s late")
+    assert not any("frozen" in message for _, message in rig.said)
+
+
 @pytest.mark.parametrize(("name", "reason"), [("lane_driver", "cmd_vel_raw"), ("hazard_detector", "stop_distance")])
 def test_a_killed_node_stops_it_until_it_is_back(rig, name, reason):
     last = rig.time

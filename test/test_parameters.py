@@ -22,7 +22,7 @@ def settings_from(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("node", ["lane_driver", "/lane_driver", "/**/lane_driver", "/robot/lane_driver"])
+@pytest.mark.parametrize("node", ["lane_driver", "/lane_driver", "/**/lane_driver", "/**"])
 @pytest.mark.parametrize("values", ["steering: {kp: 1}", "steering.kp: 1.0", "steering.kp: 1e0"])
 def test_every_spelling_that_ros_takes_sets_a_parameter(settings_from, node, values):
     kp = settings_from(f"{node}:\n  ros__parameters:\n    {values}").settings["lane_driver"].steering.kp
@@ -44,6 +44,9 @@ def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_fro
     [
         ("lane_driver: {ros__parameters: {kp: 1}}", "lane_driver: unknown parameter kp (did you mean steering.kp?)"),
         ("/**: {ros__parameters: {limits.max_sped: 1}}", "did you mean limits.max_speed?"),
+        ("/**: {ros__parameters: {limits.top: 1}}", "unknown parameter limits.top"),
+        ("/**: {ros__parameters: {max_turn_rat: 1}}", "did you mean max_turn_rate?"),
+        ("/a/safty_gate: {ros__parameters: {limits.max_speed: 1}}", "did you mean safety_gate?"),
         ("lane_drivr: {ros__parameters: {}}", "unknown node lane_drivr (did you mean lane_driver?)"),
         ("lane_driver: {steering: {kp: 1}}", "kp is not under a node's name and `ros__parameters:`"),
         ("lane_driver: {ros__parameters: {steering.kp: -1}}", "steering.kp must be from 0 to 500, not -1"),
@@ -59,6 +62,38 @@ def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_fro
 def test_a_bad_parameter_is_named(settings_from, text, message):
     with pytest.raises(LprError, match=re.escape(message)):
         settings_from(text)
+
+
+def test_a_file_may_be_shared_with_other_nodes(settings_from, capsys):
+    text = """
+/**: {ros__parameters: {use_sim_time: true, frame_id: camera, max_speed: 0.1}}
+usb_cam: {ros__parameters: {video_device: /dev/video0, encoding: mjpeg}}
+my_lane_driver: {ros__parameters: {steering.kp: 900}}
+plate_detector: {ros__parameters: {weights: a.onnx}}
+lane_driver: {ros__parameters: {start_type_description_service: true, qos_overrides: {/clock: {depth: 1}}}}
+"""
+    assert settings_from(text).settings == settings_from("").settings
+    assert "frame_id, max_speed (did you mean limits.max_speed?), usb_cam" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("namespace", "speed"), [("", 0.5), ("a", 0.1), ("/b", 0.2), ("c/d/", 0.3), ("e", 0.4), ("f/g", 0.6)]
+)
+def test_a_section_reaches_only_its_own_namespace(tmp_path, namespace, speed):
+    speeds = {"/a/safety_gate": 0.1, "b/safety_gate": 0.2, "/*/safety_gate": 0.4, "/safety_gate": 0.5, "/f/**": 0.6}
+    document = {name: {"ros__parameters": {"limits.max_speed": value}} for name, value in speeds.items()}
+    document["c"] = {"d": {"safety_gate": {"ros__parameters": {"limits.max_speed": 0.3}}}}
+    (tmp_path / "fleet.yaml").write_text(yaml.safe_dump(document))
+    assert (
+        prepare_robot([tmp_path / "fleet.yaml"], namespace=namespace).values("safety_gate")["limits.max_speed"] == speed
+    )
+
+
+def test_a_bare_name_counts_from_the_namespace_and_a_robot_has_no_simulator(tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "safety_gate: {ros__parameters: {timeout: 1}}\n/**: {ros__parameters: {encoding: x}}"
+    )
+    assert prepare_robot([tmp_path / "a.yaml"], namespace="bot").values("safety_gate")["timeout"] == 1
 
 
 def test_a_races_parameter_file_gives_the_same_parameters_again(settings_from, tmp_path):

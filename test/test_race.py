@@ -88,6 +88,43 @@ def test_the_recording_holds_the_reports_and_the_frames(raced):
     assert b"MSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n" in frames[0].data
 
 
+def test_the_recording_carries_each_topics_qos(raced):
+    from rosbags.highlevel import AnyReader
+
+    with AnyReader([raced[2] / "race.mcap"]) as bag:
+        offers = {link.topic: link.ext.offered_qos_profiles for link in bag.connections}
+    assert {topic for topic, (qos,) in offers.items() if qos.durability.name == "TRANSIENT_LOCAL"} == {
+        "/route",
+        "/arena/score",
+    }
+
+
+SPY = """
+import json, os, time, rclpy, sensor_msgs.msg
+rclpy.init()
+node, frames = rclpy.create_node("spy"), []
+node.create_subscription(sensor_msgs.msg.Image, "/R1/pi_camera/image_raw", frames.append, 1)
+while len(frames) < 15:
+    rclpy.spin_once(node)
+topics = [name for name, _ in node.get_topic_names_and_types()]
+print(json.dumps({"topics": topics, "nodes": node.get_node_names(), "environment": dict(os.environ)}))
+"""
+
+
+def test_an_entry_gets_only_what_the_rules_give_it(tmp_path):
+    spy, folder = shlex.join([sys.executable, "-c", SPY]), tmp_path / "seed-987654321"
+    Command("race", "--seed", 987654321, "--agent", spy, "--real-time-factor", 0.5, "--out", folder).wait()
+    seen = json.loads((folder / "logs" / "agent.log").read_text())
+    assert set(seen["topics"]) - {"/rosout", "/parameter_events"} == {
+        "/R1/pi_camera/image_raw",
+        "/R1/pi_camera/camera_info",
+        "/clock",
+        "/R1/cmd_vel",
+        "/license_plate",
+    }
+    assert set(seen["nodes"]) == {"spy", "competition"} and "987654321" not in str(seen["environment"])
+
+
 def test_running_free_the_agent_hears_only_the_camera_and_the_clock(tmp_path):
     import rclpy
 
@@ -119,12 +156,13 @@ def test_running_free_the_agent_hears_only_the_camera_and_the_clock(tmp_path):
         heard = topics(agent, probe.get_subscriber_names_and_types_by_node)
         assert heard - topics(agent, probe.get_publisher_names_and_types_by_node) == {
             "/R1/pi_camera/image_raw",
-            "/R1/pi_camera/camera_info",  # which the competition does not publish
+            "/R1/pi_camera/camera_info",
             "/clock",
             "/emergency_stop",
         }
         assert heard & topics(arena, probe.get_publisher_names_and_types_by_node) == {
             "/R1/pi_camera/image_raw",
+            "/R1/pi_camera/camera_info",
             "/clock",
         }
         drivers = {source.node_name for source in probe.get_publishers_info_by_topic("/R1/cmd_vel")}

@@ -1,6 +1,6 @@
 """Checks the arguments, writes the world and the nodes' parameters, and keeps the traffic on this machine.
 
-It takes `job`, and sets `world`, `checked_params_file` and, for a simulated robot, the names of its topics.
+It takes `job`, and sets the names of the files that it wrote and, for a simulated robot, of its topics.
 """
 
 import atexit
@@ -52,6 +52,7 @@ def write_files(context: LaunchContext) -> list[Action]:
     return [
         SetLaunchConfiguration("world", f"{folder.name}/world.sdf"),
         SetLaunchConfiguration("checked_params_file", f"{folder.name}/params.yaml"),
+        SetLaunchConfiguration("frame_sender_profile", f"{folder.name}/fastdds.xml"),
         *(SetLaunchConfiguration(name, topic) for name, topic in topics.items()),
     ]
 

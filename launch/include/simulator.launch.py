@@ -1,7 +1,6 @@
 """Gazebo, its bridge and the arena's nodes. It takes `with_street`, and what prepare.launch.py sets."""
 
 import atexit
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -41,15 +40,16 @@ def start_simulator(context: LaunchContext) -> list[Action]:
         "remappings": [(name, topic) for name, topic in remappings if topic],
         "output": "screen",
     }
-    # The two processes that send frames get shared memory to hold them, unless the shell has a profile of its own.
-    profile = os.environ.get("FASTRTPS_DEFAULT_PROFILES_FILE") or str(share / "config" / "fastdds.xml")
-    frame_sender = {"additional_env": {"FASTRTPS_DEFAULT_PROFILES_FILE": profile}}
+    # The two processes that send frames get shared memory to hold them.
+    frame_sender = {"additional_env": {"FASTRTPS_DEFAULT_PROFILES_FILE": given["frame_sender_profile"]}}
     description = (share / "models" / given["robot"] / "robot.urdf").read_text()
     actions = [
         # The server is started directly, since ros_gz_sim's launch file can leave it behind.
         ExecuteProcess(
             cmd=["gz", "sim", "-r", "-s", *(["--headless-rendering"] if headless else []), given["world"]],
             name="gazebo",
+            sigterm_timeout="2",  # it can hang as it ends, and has nothing to save
+            sigkill_timeout="1",
             output="screen",
             on_exit=required("Gazebo"),
         ),

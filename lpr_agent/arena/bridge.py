@@ -54,6 +54,11 @@ class Bridge(Node):
         self._ping = self._gazebo.advertise("/lockstep/ping", Empty)
         self._gazebo.subscribe(Empty, "/lockstep/pong", self._on_pong)
 
+    @property
+    def command_type(self) -> type:
+        """Of the robot's own cmd_vel."""
+        return next(each.msg_type for each in self.subscriptions if not each.topic_name.startswith("/arena/"))
+
     def wait_for_world(self) -> None:
         """Until the paused world has drawn its first frames and hears every command topic."""
         publishers, cameras = (self._ping, *self._to_gazebo), self._to_ros.keys() & {CAMERA, SIDE_CAMERA}

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from lpr_agent.cli import race_options, tables
+from lpr_agent.cli.loading import load
 from lpr_agent.errors import LprError
 from lpr_agent.racing.bench import Bench
 from lpr_agent.racing.summary import summarise
@@ -30,6 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     entries = race_options.entries(arguments)
+    if not arguments.dask:
+        load("racing.race", "a race")  # one line on what is missing, rather than one for each seed
     bench, results, console = Bench(entries, arguments.seeds, arguments.out), [], Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with (

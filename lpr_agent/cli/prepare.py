@@ -11,6 +11,7 @@ from lpr_agent.cli.arguments import within
 from lpr_agent.errors import UsageError
 from lpr_agent.graph import EVERY_NODE, SIMULATOR
 from lpr_agent.racing.folders import new_folder
+from lpr_agent.racing.frame_transport import check_shared_memory, write_sender_profile
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.parameters import Parameters
 from lpr_agent.racing.setup import PATROL_ROBOT, gazebo_command, prepare, prepare_patrol, prepare_robot
@@ -24,6 +25,12 @@ def _path(text: str) -> Path:
     return Path(text).expanduser()  # a shell leaves the ~ in name:=~/file alone
 
 
+def _namespace(text: str) -> str:
+    if not all(part.isascii() and part.isidentifier() for part in text.split("/") if part):
+        raise argparse.ArgumentTypeError(f"each part is a letter and then letters, digits or _, not as in {text!r}")
+    return text
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("job", choices=(*_WITH_WORLD, "agent", "robot"), help="the launch file's name")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
@@ -33,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rounds", type=within(int, 1, MAX_ROUNDS), default=3, metavar="N", help="of a patrol")
     for name in ("--params-file", "--calibration-file", "--log-file"):
         parser.add_argument(name, type=_path, metavar="FILE")
-    parser.add_argument("--namespace", default="", help="of the agent's nodes")
+    parser.add_argument("--namespace", type=_namespace, default="", help="of the agent's nodes")
     parser.add_argument("--use-sim-time", type=str.lower, choices=("true", "false"), default="true")
 
 
@@ -43,6 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"{folder} is not empty: give another --out")
     if has_world:
         gazebo_command()  # a launch would wait for ever for a Gazebo that it could not start
+        check_shared_memory()
     clock_and_place = (arguments.use_sim_time == "true", arguments.namespace)
     if arguments.job == "robot":
         files = [path for path in (arguments.calibration_file, arguments.params_file) if path]
@@ -54,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         course, parameters = _simulation(arguments, robot, *clock_and_place)
         if has_world:
             build_world(course, *world, folder, rounds, arguments.real_time_factor or 1.0)
+            write_sender_profile(folder / "fastdds.xml")
     folder.mkdir(parents=True, exist_ok=True)
     parameters.write(folder / "params.yaml", [spec.name for spec in EVERY_NODE if has_world or spec not in SIMULATOR])
     return 0

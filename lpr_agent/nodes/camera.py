@@ -60,8 +60,9 @@ class CameraInput:
         if self._info_fault:
             raise LprError(self._info_fault)
         with self._health.handling():
-            self._guard.check(rgb, node.time_of(header.stamp), self._arrived)
-            self._handle(rgb, header)
+            if self._guard.check(rgb, node.time_of(header.stamp), self._arrived):
+                self._health.warn(self._guard.warning)
+                self._handle(rgb, header)
 
     def _refuse(self, problem: str) -> None:
         self._arrived = self._node.now()

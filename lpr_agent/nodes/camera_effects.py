@@ -17,6 +17,8 @@ from lpr_agent.nodes.camera import camera_info_topic, to_camera_info
 from lpr_agent.nodes.images import as_bytes, subscribe_to_images, to_compressed, to_message
 from lpr_agent.vision.lens import Lens
 
+_WATCHED_FRAMES, _TOLERATED_GAPS = 30, 5
+
 
 class _CameraOutput:
     """The topics of one camera, as a camera's driver has them."""
@@ -40,6 +42,7 @@ class CameraEffectsNode(SettingsNode[EffectsSettings]):
         name, robot = self.settings.robot, ROBOTS[self.settings.robot]
         self._effects = CameraEffects(self.settings)
         self._held: deque[tuple[np.ndarray, Header]] = deque(maxlen=100)
+        self._arrivals: deque[float] = deque(maxlen=_WATCHED_FRAMES)
         self._front = _CameraOutput(self, "image_raw", robot.lens or rendered_lens(name))
         self._sent = self.create_publisher(Header, "arena/frame_sent", 10)
         subscribe_to_images(self, "arena/camera", self._on_frame)
@@ -50,7 +53,14 @@ class CameraEffectsNode(SettingsNode[EffectsSettings]):
         if self.settings.delay:
             self.every(0.005, self._release)
 
+    def _note_losses(self, stamp: float) -> None:
+        self._arrivals.append(stamp)
+        gaps = 1000 * np.diff(self._arrivals) > 1.5 * ROBOTS[self.settings.robot].frame_period_ms
+        if gaps.sum() > _TOLERATED_GAPS:
+            self.complain("many of Gazebo's frames do not arrive: lower real_time_factor, or let DDS use shared memory")
+
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
+        self._note_losses(messages.seconds(header.stamp))
         if (frame := self._effects.apply(rgb, messages.seconds(header.stamp))) is not None:
             self._held.append((frame, Header(stamp=header.stamp, frame_id="camera_optical_frame")))
             self._release()

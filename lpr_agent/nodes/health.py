@@ -23,12 +23,20 @@ class Health:
         self._node = node
         self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
         self._timing = node.create_publisher(String, "timing", 20) if timed else None
-        self._level, self._message = OK, "running"
+        self._level, self._message, self._warning = OK, "running", ""
         self._since, self._latencies = node.now(), list[float]()
         self._figures = {"rate_hz": 0.0, "latency_ms": 0.0, "max_latency_ms": 0.0}
         node.every(_PERIOD_S, self._sum_up)
 
+    def warn(self, warning: str) -> None:
+        """Is added to whatever the node says, until an empty one replaces it."""
+        if warning and warning != self._warning:
+            self._node.get_logger().warning(warning, throttle_duration_sec=5.0)
+        self._warning = warning
+
     def say(self, message: str, level: bytes = OK) -> None:
+        if self._warning:
+            message, level = f"{message}; {self._warning}", max(level, WARN)
         if (level, message) != (self._level, self._message):
             self._level, self._message = level, message
             self._publish()

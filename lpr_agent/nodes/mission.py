@@ -34,7 +34,7 @@ class MissionNode(SettingsNode[MissionSettings]):
 
     def _on_plate(self, plate: dict[str, Any]) -> None:
         if self._mission.wants(plate["bay"]):
-            self.get_logger().info(f"bay {plate['bay']}: {plate['text']}")
+            self.get_logger().info(f"bay {plate['bay']} is read")  # ROS's logs outlive any rule on keeping plates
             self._outbox.append((plate["bay"], plate["text"]))
             self._mission.plate_read(plate["bay"])
 

@@ -28,7 +28,6 @@ class SafetyGate(SettingsNode[SafetyGateSettings]):
         self._health, self._base = Health(self), VelocityPublisher(self)
         self._stamps = dict.fromkeys(("cmd_vel_raw", *self.settings.sources), 0.0)
         self._said: tuple[float, str] | None = None
-        self._mismatch = ""
         self._state = self.create_publisher(String, "gate/state", 10)
         self.create_subscription(TwistStamped, "cmd_vel_raw", self._on_wanted, 1)
         for source in self.settings.sources:
@@ -49,7 +48,7 @@ class SafetyGate(SettingsNode[SafetyGateSettings]):
     def _on_wanted(self, message: TwistStamped) -> None:
         with self._health.handling():
             self._stamps["cmd_vel_raw"] = messages.seconds(message.header.stamp)
-            self._gate.want(messages.from_twist(message.twist), self.now())
+            self._gate.want(messages.from_twist(message.twist), self.time_of(message.header.stamp), self.now())
             self._answer()
 
     def _on_hazard(self, source: str, message: Range) -> None:
@@ -87,13 +86,10 @@ class SafetyGate(SettingsNode[SafetyGateSettings]):
             self._state.publish(
                 messages.to_json({"stamp": said[0], "reason": said[1], "speed": decision.command.speed})
             )
-        level = ERROR if decision.fault else WARN if self._mismatch or not self._gate.enabled else OK
-        self._health.say("; ".join(filter(None, (decision.reason, self._mismatch))) or "running", level)
+        self._health.say(decision.reason or "running", ERROR if decision.fault else OK if self._gate.enabled else WARN)
 
     def _check_subscribers(self) -> None:
-        if (mismatch := self._base.mismatch()) and mismatch != self._mismatch:
-            self.get_logger().warning(mismatch)
-        self._mismatch = mismatch
+        self._health.warn(self._base.mismatch())
 
     def finish(self) -> None:
         self._base.stop_for_good()

@@ -6,7 +6,6 @@ import socket
 import uuid
 
 from lpr_agent.errors import LprError
-from lpr_agent.resources import share_dir
 
 _DOMAINS = range(1, 101)  # higher ones use ports that Linux hands out to other programs
 _claims: list[socket.socket] = []
@@ -37,8 +36,3 @@ def isolated_environment(domain: int) -> dict[str, str]:
         "ROS_DOMAIN_ID": str(domain),
         "OPENBLAS_NUM_THREADS": "1",  # its idle threads spin, and the matrices here are tiny
     }
-
-
-def frame_sender_environment() -> dict[str, str]:
-    """Only the processes that send frames get the large shared memory, so that a race fits in Docker's 64 MB."""
-    return {"FASTRTPS_DEFAULT_PROFILES_FILE": str(share_dir() / "config" / "fastdds.xml")}

@@ -18,7 +18,7 @@ from lpr_agent.racing.parameters import Parameters
 
 class LocalNodes:
     def __init__(self, ros_arguments: Sequence[str]) -> None:
-        self._context = rclpy.Context()
+        self._context, self._other_domain = rclpy.Context(), rclpy.Context()
         self._arguments = list(ros_arguments)
 
     def __enter__(self) -> Self:
@@ -35,9 +35,13 @@ class LocalNodes:
         for node in self.dispatcher.nodes:
             node.destroy_node()
         self._context.shutdown()
+        self._other_domain.try_shutdown()
 
-    def add(self, make_node: Callable[..., Any]) -> Any:
-        self.dispatcher.add(node := make_node(context=self._context))
+    def add(self, make_node: Callable[..., Any], other_domain: int | None = None) -> Any:
+        """One node may be on another ROS domain, where it gets none of the arguments."""
+        if other_domain is not None:
+            self._other_domain.init(args=[], domain_id=other_domain, initialize_logging=False)
+        self.dispatcher.add(node := make_node(context=self._context if other_domain is None else self._other_domain))
         return node
 
     def settle(self) -> None:

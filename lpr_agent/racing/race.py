@@ -21,7 +21,9 @@ from lpr_agent.arena.traffic import actor_names
 from lpr_agent.arena.world.builder import build_world
 from lpr_agent.errors import LprError
 from lpr_agent.graph import AGENT, ARENA, STREET, NodeSpec, remapping_arguments
-from lpr_agent.racing.isolation import claim_domain, frame_sender_environment, isolated_environment
+from lpr_agent.racing.entry import connect_entry
+from lpr_agent.racing.frame_transport import PROFILE_VARIABLE, check_shared_memory, shipped_profile
+from lpr_agent.racing.isolation import claim_domain, isolated_environment
 from lpr_agent.racing.local_nodes import LocalNodes
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
 from lpr_agent.racing.parameters import Parameters
@@ -51,16 +53,21 @@ class Race:
         self.guests: list[Callable[..., Any]] = []  # each makes one more node to run in this process
         self._specs = (*ARENA, *([STREET] if rounds else []), *(() if options.agent else agent))
         self._free = options.realtime or options.agent is not None or options.real_time_factor is not None
-        self.domain, self._patience = claim_domain(), _patience()
+        self._arena_domain, self._patience = claim_domain(), _patience()
+        self.domain = claim_domain() if options.agent else self._arena_domain  # the agent's
         self._processes = Processes(folder / "logs")
         self._gate_ended = math.inf
 
     def run(self, show: Callable[[dict[str, Any]], None] = lambda score: None) -> dict[str, Any]:
         """`show` gets the score as it changes."""
         began, options = time.monotonic(), self._options
-        os.environ.update(isolated_environment(self.domain), ROS_LOG_DIR=str(self._folder.resolve() / "logs"))
-        os.environ.update(frame_sender_environment())  # the bridge is in this process
-        with tempfile.TemporaryDirectory(prefix="lpr_agent_") as scratch, self._processes:
+        os.environ.update(isolated_environment(self._arena_domain), ROS_LOG_DIR=str(self._folder.resolve() / "logs"))
+        os.environ.pop(PROFILE_VARIABLE, None)
+        if self._free:  # in lockstep no frame leaves this process
+            check_shared_memory()
+            os.environ[PROFILE_VARIABLE] = str(shipped_profile())  # for the bridge
+        temporary = functools.partial(tempfile.TemporaryDirectory, prefix="lpr_agent_")
+        with temporary() as scratch, temporary() as self._agent_logs, self._processes:
             world = build_world(
                 self._course,
                 options.seed,
@@ -102,17 +109,20 @@ class Race:
         return ["--ros-args", "--params-file", str(self._params_file), *remapping_arguments(self._options.robot)]
 
     def _drive(self, nodes: LocalNodes, show: Callable[[dict[str, Any]], None]) -> tuple[dict[str, Any], float, float]:
-        plain = {name: value for name, value in os.environ.items() if name not in frame_sender_environment()}
+        plain = {name: value for name, value in os.environ.items() if name != PROFILE_VARIABLE}
         for spec in self._specs:
             if self._free:
                 command = [sys.executable, "-m", spec.module, *self._ros_arguments()]
                 self._processes.start(spec.name, command, os.environ if spec.sends_frames else plain)
             else:
                 nodes.add(spec.create)
-        if self._options.agent:
-            self._processes.start("agent", shlex.split(self._options.agent), plain)
+        if self._options.agent:  # nothing here leads to the arena, its Gazebo or the folder that is named for the seed
+            own = {**plain, **isolated_environment(self.domain), "ROS_LOG_DIR": self._agent_logs}
+            self._processes.start("agent", shlex.split(self._options.agent), own)
         bodies = [*actor_names(self._course), *([STREET.name] if self._rounds > 1 else [])]
         bridge = nodes.add(functools.partial(Bridge, self._options.robot, bodies, self._wait_for_gazebo))
+        if self._options.agent:
+            connect_entry(nodes, self.domain, self._options.robot, bridge.command_type)
         recorder = nodes.add(Recorder)
         self.trace = recorder.trace
         for guest in self.guests:

@@ -13,14 +13,26 @@ from lpr_agent.settings import Settings, parameter
 
 _SMALLEST = (64, 48)
 _AHEAD_S = 0.5  # a clock that comes by topic lags the stamps a little
+_LATE_S, _STEADY_FRAMES = 0.25, 10
 _BUFFERS = 8  # a stuck driver may go round its ring of old frames
 _LEAST_CONTRAST, _BLACK = 8, 20  # grey levels between parts of the image, with the noise averaged away
 
 
 @dataclass(frozen=True)
-class FrameSettings(Settings):
-    max_age: float = parameter(1.0, "A frame that is older than this when it arrives is not driven by, s", 0.05, 10.0)
-    silence: float = parameter(0.25, "With no frame for this long, diagnostics call the camera silent, s", 0.05, 60.0)
+class StampSettings(Settings):
+    max_age: float = parameter(
+        1.0, "A frame, or an answer to one, that is older than this when it arrives is not driven by, s", 0.05, 10.0
+    )
+
+    def fault(self, stamp: float, now: float) -> str:
+        return "too old" if now - stamp > self.max_age else "in the future" if stamp - now > _AHEAD_S else ""
+
+
+@dataclass(frozen=True)
+class FrameSettings(StampSettings):
+    silence: float = parameter(
+        0.25, "With no new frame for this long, the camera is called silent or frozen, s", 0.05, 60.0
+    )
     noise_free: bool = parameter(False, "Whether a working camera can repeat a frame exactly, as a simulated one can")
 
 
@@ -35,14 +47,21 @@ class FrameGuard:
         self._stamp = self._reached = -math.inf
         self._shapes: deque[tuple[int, ...]] = deque(maxlen=2)
         self._digests: deque[int] = deque(maxlen=_BUFFERS)
+        self._renewed = -math.inf
+        self._delays: deque[float] = deque(maxlen=_STEADY_FRAMES)
 
-    def check(self, rgb: np.ndarray, stamp: float, now: float) -> None:
-        """Raises LprError with what is wrong. Its text holds nothing that changes from frame to frame."""
+    @property
+    def warning(self) -> str:
+        late = len(self._delays) == _STEADY_FRAMES and min(self._delays) > _LATE_S
+        return f"the camera's stamps are steadily over {_LATE_S} s late: check its buffers and its clock" * late
+
+    def check(self, rgb: np.ndarray, stamp: float, now: float) -> bool:
+        """Whether the frame is new. Raises LprError for a fault, in words that are the same from frame to frame."""
         if stamp == self._stamp:
-            raise LprError("the camera is frozen: its stamp repeats")
-        if not -_AHEAD_S <= now - stamp <= self._settings.max_age:
-            side = "too old" if now > stamp else "in the future"
-            raise LprError(f"the camera's stamps are {side}: it is frozen or late, or goes by another clock")
+            return self._pass_over_repeat("stamp", now)
+        if fault := self._settings.fault(stamp, now):
+            raise LprError(f"the camera's stamps are {fault}: it is frozen or late, or goes by another clock")
+        self._delays.append(now - stamp)
         if stamp < self._reached:
             raise LprError("a frame came out of order")
         self._stamp, self._reached = stamp, min(stamp, now)  # one early stamp must not put the next ones out of order
@@ -57,5 +76,13 @@ class FrameGuard:
             raise LprError(f"the camera sees nothing: the image is {'black' if parts.max() < _BLACK else 'blank'}")
         digest = zlib.crc32(samples.data)
         if digest in self._digests and not self._settings.noise_free:
-            raise LprError("the camera is frozen: its image repeats")
+            return self._pass_over_repeat("image", now)
         self._digests.append(digest)
+        self._renewed = now
+        return True
+
+    def _pass_over_repeat(self, what: str, now: float) -> bool:
+        """Working cameras repeat a frame now and then."""
+        if now - self._renewed > self._settings.silence:
+            raise LprError(f"the camera is frozen: its {what} repeats")
+        return False
