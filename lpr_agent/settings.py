@@ -23,7 +23,7 @@ class Parameter:
     live: bool = False  # whether it may change while a node runs
 
     @property
-    def kind(self) -> type:
+    def kind(self) -> Any:
         """Of the value, or of a list's items."""
         items = self.default if isinstance(self.default, tuple) else (self.default,)
         return type(items[0]) if items else str

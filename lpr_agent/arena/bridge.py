@@ -55,7 +55,7 @@ class Bridge(Node):
         self._gazebo.subscribe(Empty, "/lockstep/pong", self._on_pong)
 
     @property
-    def command_type(self) -> type:
+    def command_type(self) -> Any:
         """Of the robot's own cmd_vel."""
         return next(each.msg_type for each in self.subscriptions if not each.topic_name.startswith("/arena/"))
 

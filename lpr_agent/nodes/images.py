@@ -66,6 +66,8 @@ def subscribe_to_images(
         reliability = ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
         return node.create_subscription(kind, name, receive, QoSProfile(depth=depth, reliability=reliability))
 
+    subscription = subscribe(wiring.image_reliability == "reliable")
+
     def match_publishers() -> None:
         """ROS's own BEST_AVAILABLE looks only once, and so would miss a camera that starts after the node."""
         nonlocal subscription
@@ -75,7 +77,6 @@ def subscribe_to_images(
             node.destroy_subscription(subscription)
             subscription = subscribe(reliable)
 
-    subscription = subscribe(wiring.image_reliability == "reliable")
     if wiring.image_reliability == "best_available":
         node.create_timer(_MATCHING_PERIOD_S, match_publishers, clock=Clock(clock_type=ClockType.STEADY_TIME))
     return subscription.topic_name
