@@ -2,13 +2,16 @@
 
 import dataclasses
 import math
+import os
 import unicodedata
-from pathlib import Path
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
 
-from lpr_agent import images
 from lpr_agent.alpr import shapes
 from lpr_agent.detection.geometry import Box
 from lpr_agent.errors import LprError
+from lpr_agent.media import IMAGE_SUFFIXES, Folder, Medium, identify, images_under
+from lpr_agent.notices import warn
 from lpr_agent.tables import read_table
 
 BOX_COLUMNS = ("x", "y", "w", "h")
@@ -41,13 +44,15 @@ def read_labels(folder: Path, name: str = "labels.csv") -> dict[Path, list[Label
     for line, row in read_records(path):
         if not row.get("file"):
             raise LprError(f"{path}, line {line}: no file is named")
-        plates = labelled.setdefault(folder / row["file"].replace("\\", "/"), [])
+        plates = labelled.setdefault(folder / row["file"], [])
         rows = tuple(filter(None, map(plain, row.get("text", "").split("/"))))
         box = _box(row, f"{path}, line {line}")
         if box or rows:
             plates.append(Label(box, rows))
     if not labelled:
         raise LprError(f"{path} lists no images")
+    if name != MODEL_LABELS:
+        _name_unlisted(folder, labelled)
     return labelled
 
 
@@ -63,14 +68,42 @@ def read_training_labels(folder: Path) -> dict[Path, list[Label]]:
 
 def unlabelled(folder: Path) -> dict[Path, list[Label]]:
     """Every image under the folder, taken to hold no plate."""
-    return {path: [] for path in sorted(folder.rglob("*")) if path.suffix.lower() in images.SUFFIXES}
+    return {path: [] for path in images_under(folder)}
 
 
 def read_records(path: Path) -> list[tuple[int, dict[str, str]]]:
-    """The rows under the header, by column name, with their line numbers."""
-    return read_table(
+    """The images' rows, by column name, with their line numbers. Each `file` leads from the table's folder."""
+    records = read_table(
         path, lambda has: "file" in has and ("text" in has or set(BOX_COLUMNS) <= has), "file,x,y,w,h,text"
     )
+    named = [row for _, row in records if row.get("file")]
+    for row, file in zip(named, _from_folder(path.parent, [row["file"] for row in named]), strict=True):
+        row["file"] = file
+    videos = {row["file"] for row in named if _is_of_video(path.parent, row)}
+    if videos:
+        warn(f"{path}: passed over the rows of videos: {', '.join(sorted(videos))}")
+    return [(line, row) for line, row in records if row.get("file") not in videos]
+
+
+def _from_folder(folder: Path, names: list[str]) -> list[str]:
+    """`read DIR --csv` starts each name with DIR as it was typed, so a start that all names share may be the folder."""
+    paths = [PurePosixPath(name.replace("\\", "/")) for name in names]
+    shared = len(os.path.commonprefix([path.parent.parts for path in paths]))  # noqa: RUF071 - of tuples
+    readings = ([str(PurePosixPath(*path.parts[skipped:])) for path in paths] for skipped in range(shared + 1))
+    return max(readings, key=lambda files: sum(os.path.lexists(folder / file) for file in set(files)))
+
+
+def _is_of_video(folder: Path, row: dict[str, str]) -> bool:
+    """Only a table from `read` has a column of times."""
+    return "time_s" in row and identify(folder / row["file"]) is Medium.VIDEO
+
+
+def _name_unlisted(path: Path, listed: Iterable[Path]) -> None:
+    unlisted, known = Folder(path), set(map(os.path.realpath, listed))
+    for file in Folder(path).files():
+        if file.suffix.lower() in IMAGE_SUFFIXES and os.path.realpath(file) not in known:
+            unlisted.pass_over(file, "an image with no row in labels.csv")
+    unlisted.name_passed_over()
 
 
 def _box(row: dict[str, str], place: str) -> Box | None:

@@ -11,6 +11,7 @@ from lpr_agent.bringup.lane_edges import LaneView, find_lane
 from lpr_agent.bringup.palette import palette
 from lpr_agent.bringup.recordings import Commanded, Shot
 from lpr_agent.errors import LprError, UsageError
+from lpr_agent.notices import warn
 from lpr_agent.settings import flatten
 from lpr_agent.vision.camera import CameraSettings
 from lpr_agent.vision.frames import check_large_enough
@@ -59,6 +60,8 @@ def calibrate(
         frames.append(Frame(rgb, own, find_lane(rgb, own)))
     if problems and not frames:
         raise problems[0]
+    for problem in dict.fromkeys(map(str, problems)):
+        warn(f"passed over a frame: {problem}")
     used = _agreeing([frame for frame in frames if frame.lane])
     views = [frame.lane for frame in used if frame.lane]
     pitch, height = np.median([(view.angles[0], view.height(lane_width)) for view in views], axis=0).tolist()

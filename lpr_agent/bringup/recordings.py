@@ -5,15 +5,15 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from lpr_agent.errors import LprError
-from lpr_agent.images import load_image
+from lpr_agent.images import load_named_image, page_paths
 from lpr_agent.motion import Command
-from lpr_agent.reading.inputs import Kind, expand
-from lpr_agent.reading.video import Video
+from lpr_agent.notices import warn
+from lpr_agent.reading.addresses import is_address
+from lpr_agent.reading.inputs import Input, Inputs, Kind
 from lpr_agent.vision.lens import Lens
 from lpr_agent.yaml_files import load_yaml
 
@@ -43,20 +43,22 @@ def events(words: Sequence[str], topic: str | None = None, with_camera_info: boo
     """`topic` picks among a bag's cameras."""
     images = itertools.count()
     for word in words:
-        if is_bag(Path(word)):
+        if is_bag(Path(word)) and not is_address(word):
             from lpr_agent.bringup.bags import bag_events
 
             yield from _naming(word, bag_events(Path(word), topic, with_camera_info))
             continue
-        for source in expand([word]):
+        sources = Inputs([word])
+        sources.name_passed_over()
+        for source in sources:
             if source.kind is Kind.IMAGE:
-                time = next(images) * _IMAGE_PERIOD_S
-                yield Shot(time, time, functools.partial(_load, source.address))
+                for page in page_paths(Path(source.address)):
+                    time = next(images) * _IMAGE_PERIOD_S
+                    yield Shot(time, time, functools.partial(load_named_image, page))
             elif source.kind is Kind.VIDEO:
                 yield from _naming(source.name, _video_events(source))
             else:
-                problem = "holds no images" if source.kind is Kind.EMPTY_FOLDER else "is live: record it first"
-                raise LprError(f"{source.name} {problem}")
+                raise LprError(f"{source.name}: {source.problem or 'not a file: a live source must be recorded first'}")
 
 
 def load_calibration(path: Path) -> Lens | None:
@@ -73,16 +75,11 @@ def load_calibration(path: Path) -> Lens | None:
         raise LprError(f"{path}: {error}") from None
 
 
-def _video_events(source: Any) -> Iterator[Shot]:
-    for rgb, time in Video(source, notify=print).frames():
+def _video_events(source: Input) -> Iterator[Shot]:
+    from lpr_agent.reading.video import Video  # a bag needs no FFmpeg
+
+    for rgb, time in Video(source, warn).frames():
         yield Shot(time, time, functools.partial(np.asarray, rgb))
-
-
-def _load(name: str) -> np.ndarray:
-    try:
-        return load_image(Path(name))
-    except LprError as error:
-        raise LprError(f"{name}: {error}") from None
 
 
 def _naming(name: str, series: Iterator[Shot | Commanded]) -> Iterator[Shot | Commanded]:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from lpr_agent.errors import LprError
+from lpr_agent.reading.addresses import hide_secrets, hiding_secrets
 
 # Each is a module here with add_arguments(parser) and run(arguments) -> exit status.
 COMMANDS = {
@@ -36,7 +37,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words[:1] == [name]:  # importing only this command keeps start-up short
             command = importlib.import_module(f"lpr_agent.cli.{name}")
             command.add_arguments(subparser)
-    arguments = parser.parse_args(words)
+    with hiding_secrets(words):
+        arguments = parser.parse_args(words)
     for number in (signal.SIGINT, signal.SIGTERM):  # a script's background jobs start with SIGINT ignored
         signal.signal(number, signal.default_int_handler)
     try:
@@ -45,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (LprError, OSError) as error:
-        print(f"lpr-agent: {error}", file=sys.stderr)
+        print(hide_secrets(f"lpr-agent: {error}", words), file=sys.stderr)
         return getattr(error, "exit_status", 1)
     except KeyboardInterrupt:
         print("lpr-agent: interrupted", file=sys.stderr)

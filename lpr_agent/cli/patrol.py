@@ -13,6 +13,7 @@ from lpr_agent.cli.loading import load
 from lpr_agent.errors import UsageError
 from lpr_agent.racing.folders import new_folder, write_json
 from lpr_agent.racing.options import RaceOptions
+from lpr_agent.racing.own_files import RUN_FILES, replacing
 from lpr_agent.racing.setup import PATROL_ROBOT, prepare_patrol
 from lpr_agent.report.patrol_page import write_patrol_report
 from lpr_agent.vehicles.log import PatrolLog
@@ -39,19 +40,20 @@ def run(arguments: argparse.Namespace) -> int:
     if (path := folder / "patrol.sqlite").exists():
         raise UsageError(f"{path} holds an earlier patrol: give another --out")
     race_options.check_params_survive(options, folder)
-    with Console(stderr=True).status("Starting Gazebo") as status:
-        result = patrol.run_patrol(
-            options,
-            arguments.rounds,
-            folder,
-            path,
-            lambda time, domain: status.update(f"Patrolling on ROS_DOMAIN_ID={domain}: {time:5.1f} s"),
-        )
-    write_json(folder / "result.json", result)
-    with PatrolLog(path, create=False) as log, log.reading() as store:
-        write_patrol_report(folder / "report.html", store, result)
-        if arguments.json:
-            print(json.dumps(result))
-        else:
-            log_tables.show_patrol(list(store.findings()), result, folder)
+    with replacing(folder, "patrol", RUN_FILES):
+        with Console(stderr=True).status("Starting Gazebo") as status:
+            result = patrol.run_patrol(
+                options,
+                arguments.rounds,
+                folder,
+                path,
+                lambda time, domain: status.update(f"Patrolling on ROS_DOMAIN_ID={domain}: {time:5.1f} s"),
+            )
+        write_json(folder / "result.json", result)
+        with PatrolLog(path, create=False) as log, log.reading() as store:
+            write_patrol_report(folder / "report.html", store, result)
+            if arguments.json:
+                print(json.dumps(result))
+            else:
+                log_tables.show_patrol(list(store.findings()), result, folder)
     return 0

@@ -9,10 +9,14 @@ from typing import Any
 
 from rich.console import Console
 
+from lpr_agent.arena.course import Course
+from lpr_agent.arena.course_file import course_path
 from lpr_agent.cli import bench, race_options, tables
 from lpr_agent.cli.loading import load
 from lpr_agent.racing.folders import new_folder, write_json
 from lpr_agent.racing.options import RaceOptions
+from lpr_agent.racing.own_files import RACED_COURSE, race_files, replacing
+from lpr_agent.racing.parameters import Parameters
 from lpr_agent.racing.setup import prepare
 from lpr_agent.report.page import write_report
 
@@ -40,10 +44,17 @@ def run(arguments: argparse.Namespace) -> int:
 def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Path]:
     course, parameters = prepare(options)
     race_options.check_display(options)
-    racing = load("racing.race", "a race")
+    load("racing.race", "a race")  # a missing library should leave no folder behind
     folder = folder or new_folder(f"{course.name}-seed-{options.seed}")
-    _clear(folder, options)
-    race = racing.Race(options, course, parameters, folder)
+    race_options.check_params_survive(options, folder)
+    course_file = course_path(options.course).read_bytes()
+    with replacing(folder, "race", race_files(options.video, options.record)):
+        (folder / RACED_COURSE).write_bytes(course_file)
+        return _run_in(folder, options, course, parameters), folder
+
+
+def _run_in(folder: Path, options: RaceOptions, course: Course, parameters: Parameters) -> dict[str, Any]:
+    race = load("racing.race", "a race").Race(options, course, parameters, folder)
     if options.video:
         race.guests.append(functools.partial(load("report.video", "--video").VideoWriter, folder / "video.mp4"))
     if options.record:
@@ -56,11 +67,4 @@ def _race(options: RaceOptions, folder: Path | None) -> tuple[dict[str, Any], Pa
         result = race.run(lambda score: status.update(tables.progress_line(score, race.domain)))
     write_report(folder / "report.html", course, result, race.trace)
     write_json(folder / "result.json", result)
-    return result, folder
-
-
-def _clear(folder: Path, options: RaceOptions) -> None:
-    """An earlier race's files must not pass for this one's, and the user's own must not be among them."""
-    race_options.check_params_survive(options, folder)
-    for name in ("result.json", "report.html", "video.mp4", "race.mcap", "params.yaml"):
-        (folder / name).unlink(missing_ok=True)
+    return result

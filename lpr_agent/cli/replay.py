@@ -2,7 +2,6 @@
 
 import argparse
 import collections
-import contextlib
 import json
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from lpr_agent.cli import recording_options
 from lpr_agent.cli.loading import load
 from lpr_agent.errors import LprError
 from lpr_agent.racing.folders import new_folder, write_json
+from lpr_agent.racing.own_files import RACED_COURSE, REPORT_FILES, check_replaceable, replacing
 from lpr_agent.racing.parameters import Parameters
 from lpr_agent.racing.setup import prepare_replay
 from lpr_agent.report.replay_page import write_replay_report
@@ -33,8 +33,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     source, parameters = Path(arguments.input), _parameters(arguments)
-    if arguments.out and (arguments.out / "params.yaml").is_file() and (arguments.out / "logs").is_dir():
-        raise LprError(f"{arguments.out} holds a race, whose result this would replace: give another --out")
+    if arguments.out:
+        check_replaceable(arguments.out, "replay", REPORT_FILES)
     replay, lens = load("bringup.replay", "replay").replay, recording_options.lens(arguments)
     with Console(stderr=True).status("Replaying") as status:
         trace, frames = replay(
@@ -47,8 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise LprError(f"{source}: no frame could be used: {trace.problems[0][1] if trace.problems else 'it has none'}")
     result = {"file": str(source), "frames": frames, **_summary(trace)}
     folder = arguments.out or new_folder("replay")
-    write_replay_report(folder / "report.html", result, trace)
-    write_json(folder / "result.json", result)
+    with replacing(folder, "replay", REPORT_FILES):
+        write_replay_report(folder / "report.html", result, trace)
+        write_json(folder / "result.json", result)
     if arguments.json:
         print(json.dumps(result))
         return 0
@@ -66,16 +67,29 @@ def run(arguments: argparse.Namespace) -> int:
 def _parameters(arguments: argparse.Namespace) -> Parameters:
     """A recording that is still in its race's folder is replayed with that race's parameters and course."""
     files, course, folder = arguments.params or [], arguments.course, Path(arguments.input).parent
-    if not files and (folder / "params.yaml").is_file():
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            raced = json.loads((folder / "result.json").read_text())["course"]
-            files, course = [folder / "params.yaml"], course or raced
+    if not files and (folder / "params.yaml").is_file() and (raced := _raced_course(folder)):
+        files, course = [folder / "params.yaml"], course or raced
     parameters = prepare_replay(files, course)
     if not is_bag(Path(arguments.input)):  # a video's compression repeats a still scene exactly
         parameters.update("**", {"frames.noise_free": True})
     if arguments.fov:
         parameters.update("**", {"view.camera.field_of_view": arguments.fov})
     return parameters
+
+
+def _raced_course(folder: Path) -> str | None:
+    """The race's copy of it. A folder without one has the course's path in its parameters, and its name."""
+    if (folder / RACED_COURSE).is_file():
+        return str(folder / RACED_COURSE)
+    try:
+        name = str(json.loads((folder / "result.json").read_text())["course"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+    raced = Parameters()
+    raced.update_from_file(folder / "params.yaml")
+    path = Path(raced.values("referee")["course"])
+    shipped_elsewhere = path.match("config/courses/*.yaml") and not path.is_file()
+    return name if shipped_elsewhere else str(path)
 
 
 def _summary(trace: Trace) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from lpr_agent.errors import LprError
 from lpr_agent.racing import jobs
 from lpr_agent.racing.folders import RUNS, new_folder, write_json, write_whole
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
+from lpr_agent.racing.own_files import check_replaceable, race_files, replacing
 from lpr_agent.racing.setup import prepare
 from lpr_agent.resources import share_dir
 
@@ -31,7 +32,7 @@ class Bench:
         plan = self.folder / _PLAN
         if plan.is_file() and fingerprint not in plan.read_text():
             raise LprError(f"{self.folder} holds a bench of other options, files or code: give another --out")
-        write_json(plan, {"fingerprint": fingerprint, "agents": [entry.agent or OUR_AGENT for entry in entries]})
+        self._plan = {"fingerprint": fingerprint, "agents": [entry.agent or OUR_AGENT for entry in entries]}
         self.races = {
             self.folder / (f"agent-{number}" if len(entries) > 1 else "") / f"seed-{seed}": dataclasses.replace(
                 entry, seed=seed
@@ -39,6 +40,12 @@ class Bench:
             for seed in seeds
             for number, entry in enumerate(entries, 1)
         }
+        for place, options in self.races.items():
+            done = (place / _RESULT).is_file()
+            check_replaceable(place, "bench", [_RESULT] if done else race_files(options.video, options.record))
+            if done and not plan.is_file():
+                raise LprError(f"{place} holds a race of another bench: give another --out")
+        self._write({_PLAN: self._plan})
 
     def results(self, executor: Executor, at_once: int) -> Generator[dict[str, Any], None, None]:
         """Stored results first, then each new one as it ends. A race that fails gives its seed, agent and `error`."""
@@ -63,11 +70,17 @@ class Bench:
                 future.cancel()
 
     def finish(self, summaries: list[dict[str, Any]]) -> None:
-        write_json(self.folder / _SUMMARY, summaries)
+        self._write({_PLAN: self._plan, _SUMMARY: summaries})
+
+    def _write(self, documents: dict[str, Any]) -> None:
+        with replacing(self.folder, "bench", [_PLAN, _SUMMARY]):
+            for name, document in documents.items():
+                write_json(self.folder / name, document)
 
     def _store(self, folder: Path, outcome: jobs.Outcome) -> dict[str, Any]:
-        for name in sorted(outcome.files, key=lambda name: name == _RESULT):  # the result marks the race as done
-            write_whole(folder / name, outcome.files[name])
+        with replacing(folder, "bench", list(outcome.files)):
+            for name in sorted(outcome.files, key=lambda name: name == _RESULT):  # the result marks the race as done
+                write_whole(folder / name, outcome.files[name])
         if outcome.error:
             return {
                 "seed": self.races[folder].seed,

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lpr_agent.arena.course_file import course_path
 from lpr_agent.racing.options import RaceOptions
+from lpr_agent.racing.own_files import MANIFEST
 from lpr_agent.racing.processes import Processes
 
 cancelled = threading.Event()
@@ -53,6 +54,7 @@ def run_job(options: RaceOptions, inputs: Inputs, destination: str) -> Outcome:
             error = lines[-1] if lines else f"the race ended with status {processes.status('race')}"
             error = error.removeprefix("lpr-agent: ").replace(str(out), destination)
         files = {str(path.relative_to(out)): path.read_bytes() for path in out.rglob("*") if path.is_file()}
+        files.pop(MANIFEST, None)  # the bench lists them as its own
         if "params.yaml" in files:
             files["params.yaml"] = files["params.yaml"].replace(bytes(course.resolve()), options.course.encode())
         return Outcome(files, error)

@@ -1,8 +1,11 @@
 """Copies of images and videos with the plates marked, and each passage's best crop."""
 
 import contextlib
+import errno
+import io
 import itertools
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
@@ -10,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from lpr_agent.detection.geometry import corners_of
-from lpr_agent.errors import LprError
+from lpr_agent.notices import warn
 from lpr_agent.reading.outputs import Record
 
 _READ, _UNREAD = (40, 220, 80), (255, 170, 0)
@@ -34,13 +37,18 @@ def annotated(image: np.ndarray, record: Record) -> np.ndarray:
 
 
 class Copies:
-    """A folder of outputs, in which nothing is ever replaced."""
+    """A folder of outputs, in which nothing is ever replaced. A copy that fails costs no read."""
 
     def __init__(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
+        self._folder, self.failed = folder, False
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):  # these are reported with each copy
+                raise
 
     def new_file(self, name: str, tail: str, suffix: str) -> Path:
+        self._folder.mkdir(parents=True, exist_ok=True)
         stem = re.sub(r"[^\w.-]+", "_", Path(name).stem)[:50].lstrip(".") + tail
         for count in itertools.count(1):
             path = self._folder / (f"{stem}{suffix}" if count == 1 else f"{stem}-{count}{suffix}")
@@ -49,29 +57,24 @@ class Copies:
                 break
         return path
 
-    def save(self, image: np.ndarray, name: str, tail: str = "") -> str:
-        path = self.new_file(name, tail, ".jpg")
-        Image.fromarray(image).save(path, quality=92)
-        return str(path)
+    def save(self, image: np.ndarray, name: str, tail: str = "") -> str | None:
+        """The copy's path, if it could be written."""
+        with self.attempt(name):
+            Image.fromarray(image).save(jpeg := io.BytesIO(), "JPEG", quality=92)  # Pillow overlooks a short write
+            path = self.new_file(name, tail, ".jpg")
+            try:
+                path.write_bytes(jpeg.getvalue())
+            except OSError:
+                path.unlink()
+                raise
+            return str(path)
+        return None
 
-
-class Film:
-    """An MP4 file, begun at its first frame."""
-
-    def __init__(self, copies: Copies, name: str, rate: float) -> None:
-        self._copies, self._name, self._rate = copies, name, rate
-        self._writer: cv2.VideoWriter | None = None
-
-    def add(self, image: np.ndarray) -> None:
-        if self._writer is None:
-            path = self._copies.new_file(self._name, "", ".mp4")
-            self._writer = cv2.VideoWriter(
-                str(path.resolve()), cv2.VideoWriter.fourcc(*"mp4v"), self._rate, image.shape[1::-1]
-            )
-            if not self._writer.isOpened():
-                raise LprError(f"cannot write the video {path}")
-        self._writer.write(cv2.cvtColor(image, cv2.COLOR_RGB2BGR))
-
-    def close(self) -> None:
-        if self._writer is not None:
-            self._writer.release()
+    @contextlib.contextmanager
+    def attempt(self, name: str) -> Iterator[None]:
+        """Turns a failure to write into a warning, and sets `failed`."""
+        try:
+            yield
+        except OSError as error:
+            self.failed = True
+            warn(f"{name}: no copy was saved in {self._folder}: {error.strerror or error}")

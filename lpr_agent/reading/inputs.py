@@ -2,14 +2,15 @@
 
 import dataclasses
 import enum
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from lpr_agent import images
+from lpr_agent.media import IMAGE_SUFFIXES, VIDEO_SUFFIXES, Folder, Medium, identify
+from lpr_agent.reading.addresses import is_address, without_secrets
 
-VIDEO_SUFFIXES = frozenset({".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mpg", ".mpeg", ".ts", ".mts", ".wmv"})
-STREAM_SCHEMES = ("rtsp", "rtsps", "http", "https")
+CAMERA_RESOLUTION = (1920, 1080)
 
 
 class Kind(enum.Enum):
@@ -17,7 +18,7 @@ class Kind(enum.Enum):
     VIDEO = enum.auto()
     CAMERA = enum.auto()
     STREAM = enum.auto()
-    EMPTY_FOLDER = enum.auto()
+    UNUSABLE = enum.auto()
 
 
 @dataclasses.dataclass(frozen=True)
@@ -25,38 +26,49 @@ class Input:
     kind: Kind
     name: str  # safe to show
     address: str = dataclasses.field(repr=False)  # may hold a password
+    problem: str = ""  # of one that is unusable
+    resolution: tuple[int, int] = CAMERA_RESOLUTION  # to ask of a camera
 
 
-def without_secrets(address: str) -> str:
-    """A stream's scheme, host and port. Cameras take passwords before the host, in the path and in the query alike."""
-    scheme, _, rest = address.partition("://")
-    credentials, _, place = rest.rpartition("@")
-    host = re.match(r"(\[[0-9a-fA-F:]+\]|[\w.-]*)(:\d+(?=/|\?|$))?", place)
-    # After "host/path?password=a@b" what looks like the host is the password's tail.
-    return f"{scheme}://{host[0] if host and not re.search('[/?]', credentials) else '...'}"
+class Inputs:
+    """Lists them all at once, so that nothing that the command writes appears among them."""
+
+    def __init__(self, words: Iterable[str], from_folders: Collection[Medium] = tuple(Medium)) -> None:
+        self._from_folders = from_folders
+        self._folders: list[Folder] = []
+        self._streams: list[str] = []
+        self._sources = [source for word in words for source in self._expand(word)]
+
+    def __iter__(self) -> Iterator[Input]:
+        return iter(self._sources)
+
+    def name_passed_over(self) -> None:
+        for folder in self._folders:
+            folder.name_passed_over()
+
+    def _expand(self, word: str) -> list[Input]:
+        if is_address(word) or _may_be_address(word):
+            self._streams.append(name := without_secrets(word))
+            count = self._streams.count(name)
+            return [Input(Kind.STREAM, name if count == 1 else f"{name} #{count}", word)]
+        if re.fullmatch(r"[0-9]{1,2}", word) and not Path(word).exists():
+            return [Input(Kind.CAMERA, word, f"/dev/video{int(word)}")]
+        if re.fullmatch(r"/dev/video\d+", os.path.realpath(word)):
+            return [Input(Kind.CAMERA, word, word)]
+        if not os.path.isdir(word):  # noqa: PTH112 - Path.is_dir raises for some names
+            return [_file(word, identify(Path(word)))]
+        self._folders.append(folder := Folder(Path(word)))
+        found = [_file(str(path), medium) for path, medium in folder.media(self._from_folders)]
+        found += [Input(Kind.UNUSABLE, str(path), str(path), cause) for path, cause in folder.unopened.items()]
+        wanted = "images or videos" if Medium.VIDEO in self._from_folders else "images"
+        return found or [Input(Kind.UNUSABLE, word, word, f"the folder holds no {wanted}")]
 
 
-def expand(words: Iterable[str]) -> Iterator[Input]:
-    """Folders are searched to any depth, in order of name, leaving out hidden files."""
-    streams: list[str] = []
-    for word in words:
-        path = Path(word)
-        if "://" in word:
-            streams.append(name := without_secrets(word))
-            yield Input(Kind.STREAM, name if streams.count(name) == 1 else f"{name} #{streams.count(name)}", word)
-        elif re.fullmatch(r"/dev/video\d+", word) or (re.fullmatch(r"[0-9]{1,2}", word) and not path.exists()):
-            yield Input(Kind.CAMERA, word, word)
-        elif word and path.is_dir():
-            files = [_file(str(file)) for file in sorted(path.rglob("*")) if _is_wanted(file, path)]
-            yield from files or [Input(Kind.EMPTY_FOLDER, word, word)]
-        else:
-            yield _file(word)
+def _may_be_address(word: str) -> bool:
+    """Such as one that has lost both its scheme and its @."""
+    named_as_media = Path(word).suffix.lower() in IMAGE_SUFFIXES | VIDEO_SUFFIXES
+    return bool(re.search("[:@=]", word)) and not named_as_media and not os.path.lexists(word)
 
 
-def _is_wanted(file: Path, folder: Path) -> bool:
-    hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return not hidden and file.suffix.lower() in images.SUFFIXES | VIDEO_SUFFIXES and not file.is_dir()
-
-
-def _file(name: str) -> Input:
-    return Input(Kind.VIDEO if Path(name).suffix.lower() in VIDEO_SUFFIXES else Kind.IMAGE, name, name)
+def _file(name: str, medium: Medium | None) -> Input:
+    return Input(Kind.VIDEO if medium is Medium.VIDEO else Kind.IMAGE, name, name)

@@ -3,18 +3,16 @@
 import csv
 import json
 import sys
+import unicodedata
+from pathlib import Path
 from typing import Any
+
+from lpr_agent.images import page_path
+from lpr_agent.notices import printable, warn
 
 Record = dict[str, Any]  # as in the JSON Lines
 
-
-def printable(text: str) -> str:
-    """A file's name may hold line breaks, terminal codes or bytes that are no text."""
-    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
-
-
-def warn(message: str) -> None:
-    print(f"lpr-agent: {printable(message)}", file=sys.stderr, flush=True)
+_CONTROLS = ("Cc", "Cs", "Zl", "Zp")  # other odd characters stay, or the name would no longer be the file's
 
 
 def warned_of_error(record: Record) -> bool:
@@ -42,6 +40,7 @@ class Table:
             print(self._ROW.format("PLATE", "CONFIDENCE", "BOX", "FILE"))
             self._started = True
         place = printable(record["file"]) + (f" at {record['time_s']:.1f} s" if "time_s" in record else "")
+        place += f" page {record['page']}" if "page" in record else ""
         plates = [*record["plates"], *record.get("unread", [])]
         for plate in plates:
             text = plate.get("text", "(unread)") + (f" bay {plate['bay']}" if plate.get("bay") is not None else "")
@@ -63,8 +62,9 @@ class Csv:
     def write(self, record: Record) -> None:
         if warned_of_error(record):
             return
-        name = printable(record["file"])
-        if name.lstrip().startswith(("=", "+", "-", "@")):  # a spreadsheet would run it; this is the same path
+        name = str(page_path(Path(record["file"]), record["page"])) if "page" in record else record["file"]
+        name = "".join(printable(each) if unicodedata.category(each) in _CONTROLS else each for each in name)
+        if name[:1].isspace() or name.startswith(("=", "+", "-", "@")):  # a spreadsheet would trim it or run it
             name = f"./{name}"
         plates = [*record["plates"], *record.get("unread", [])]
         for plate in plates or ([] if record.get("passages") else [{"box": [""] * 4}]):

@@ -1,23 +1,22 @@
 """Frames from video files, cameras and network streams."""
 
 import contextlib
-import os
 import threading
 import time
-from collections.abc import Callable, Generator
-from pathlib import Path
+from collections.abc import Callable, Generator, Iterator
 
-import cv2
+import av
 import numpy as np
 
 from lpr_agent.errors import LprError
-from lpr_agent.images import check_size
-from lpr_agent.reading.inputs import STREAM_SCHEMES, Input, Kind
+from lpr_agent.ffmpeg import UprightRgb
+from lpr_agent.reading.containers import open_video
+from lpr_agent.reading.inputs import Input, Kind
 
 Frame = tuple[np.ndarray | None, float]  # RGB, or nothing while a live source is silent, and seconds from the start
 
-_TIMEOUT_MS = 10_000
 _RETRY_S = (0.25, 8.0)  # the first wait after a drop, and the longest
+_LENGTH_UNKNOWN = av.format.Flags.no_timestamps.value | av.format.Flags.ts_discont.value  # FFmpeg then guesses it
 
 
 class Video:
@@ -25,84 +24,96 @@ class Video:
 
     def __init__(self, source: Input, notify: Callable[[str], None]) -> None:
         self._source, self._notify = source, notify
-        self._capture = _open(source)
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self.rate = rate if 0 < rate <= 1000 else 25.0
-        self._length = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        recording = source.address.lower().startswith("http") and self._length > 0
+        self._container, self._stream = open_video(source)
+        unstamped = self._container.format.flags & av.format.Flags.no_timestamps.value
+        rates = (None if unstamped else self._stream.average_rate, self._stream.guessed_rate)
+        self.rate = next((float(rate) for rate in rates if rate and 0 < rate <= 1000), 25.0)
+        recording = source.address.lower().startswith("http") and self._container.duration
         self.live = source.kind is not Kind.VIDEO and not recording
-        self._newest: np.ndarray | None = None
+        self._reached_s, self._undecoded = 0.0, 0
+        self._newest: av.VideoFrame | None = None
         self._arrived = threading.Condition()
         self._closed = threading.Event()
 
     def frames(self) -> Generator[Frame, None, None]:
         return self._live_frames() if self.live else self._recorded_frames()
 
+    def _decoded(self) -> Iterator[av.VideoFrame]:
+        """Goes on past a damaged packet, as a player does."""
+        for packet in self._container.demux():
+            if packet.dts is not None and packet.stream.type != "data":  # a timecode's one packet spans the file
+                end = (max(packet.dts, packet.pts or 0) + (packet.duration or 0)) * packet.time_base
+                self._reached_s = max(self._reached_s, float(end))
+            if packet.stream is self._stream:
+                try:
+                    frames = self._stream.decode(packet)
+                except av.FFmpegError:
+                    self._undecoded += 1
+                else:
+                    yield from frames
+
     def _recorded_frames(self) -> Generator[Frame, None, None]:
-        count, time_s = 0, -1 / self.rate
-        try:
-            while (frame := self._capture.read()[1]) is not None:
-                stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                count, time_s = count + 1, stamp if stamp > time_s else time_s + 1 / self.rate
-                yield cv2.cvtColor(frame, cv2.COLOR_BGR2RGB), time_s
-        finally:
-            self._capture.release()
-        # A container's length is often an estimate, so only a clear shortfall in both frames and time counts.
-        if not count or max(count, time_s * self.rate) < 0.9 * self._length - self.rate:
+        count, time_s, start_s, as_rgb = 0, -1 / self.rate, None, UprightRgb()
+        self._stream.thread_type = "AUTO"  # decodes ahead, which would only delay a live source
+        with self._container:
+            try:
+                for frame in self._decoded():
+                    start_s = frame.time if start_s is None else start_s
+                    stamp = time_s if frame.time is None else frame.time - start_s
+                    count, time_s = count + 1, stamp if stamp > time_s else time_s + 1 / self.rate
+                    yield as_rgb(frame), time_s
+                whole = count and not self._ended_early()
+            except av.FFmpegError:
+                whole = False
+        if not whole:
             raise LprError(f"the video is damaged or cut off after {count} frames")
+        if self._undecoded:
+            self._notify(f"{self._source.name}: passed over {self._undecoded} damaged frames")
+
+    def _ended_early(self) -> bool:
+        """The length in a header is that of the longest track, which may be the sound."""
+        if self._container.format.flags & _LENGTH_UNKNOWN:
+            return False
+        length_s = (self._container.duration or 0) / av.time_base
+        if self._container.format.name == "avi":  # FFmpeg shortens its length to fit a cut file
+            length_s = self._stream.frames * float(self._stream.time_base or 0)
+        return self._reached_s < 0.98 * length_s - max(1.0, 2 / self.rate)
 
     def _live_frames(self) -> Generator[Frame, None, None]:
         receiver = threading.Thread(target=self._receive, daemon=True)
         receiver.start()
-        started = time.monotonic()
+        started, as_rgb = time.monotonic(), UprightRgb()
         try:
             while True:
                 with self._arrived:
                     self._arrived.wait_for(lambda: self._newest is not None, timeout=1.0)
                     newest, self._newest = self._newest, None
-                yield None if newest is None else cv2.cvtColor(newest, cv2.COLOR_BGR2RGB), time.monotonic() - started
+                yield None if newest is None else as_rgb(newest), time.monotonic() - started
         finally:
             self._closed.set()
             receiver.join(1.0)
 
     def _receive(self) -> None:
-        wait = _RETRY_S[0]
-        while not self._closed.is_set():
-            if (frame := self._capture.read()[1]) is not None:
+        wait, connected = _RETRY_S[0], True
+        while True:
+            if connected and self._pass_on_frames():
                 wait = _RETRY_S[0]
+            if not self._closed.is_set():
+                self._notify(f"{self._source.name}: no frames; trying again in {wait:g} s")
+            if self._closed.wait(wait):
+                return
+            wait, connected = min(2 * wait, _RETRY_S[1]), False
+            with contextlib.suppress(LprError):
+                (self._container, self._stream), connected = open_video(self._source), True
+
+    def _pass_on_frames(self) -> bool:
+        """Until the connection ends. Returns whether it gave any."""
+        gave = False
+        with contextlib.suppress(av.FFmpegError), self._container:
+            for frame in self._decoded():
                 with self._arrived:
-                    self._newest = frame
+                    self._newest, gave = frame, True
                     self._arrived.notify()
-                continue
-            self._capture.release()
-            self._notify(f"{self._source.name}: no frames; trying again in {wait:g} s")
-            if not self._closed.wait(wait):
-                wait = min(2 * wait, _RETRY_S[1])
-                with contextlib.suppress(LprError):
-                    self._capture = _open(self._source)
-        self._capture.release()
-
-
-def _open(source: Input) -> cv2.VideoCapture:
-    # FFmpeg's and OpenCV's own messages quote the address, password and all.
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # older OpenCV has it at the top level
-    timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, _TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, _TIMEOUT_MS]
-    if source.kind is Kind.CAMERA:
-        capture = cv2.VideoCapture(int(source.address.removeprefix("/dev/video")))
-        problem = "cannot open the camera: check that it is connected and not in use"
-    elif source.kind is Kind.STREAM:
-        if source.address.partition("://")[0].lower() not in STREAM_SCHEMES:
-            raise LprError(f"a stream's address must start with one of {', '.join(STREAM_SCHEMES)}")
-        capture = cv2.VideoCapture(source.address, cv2.CAP_FFMPEG, timeouts)
-        problem = "cannot open the stream: check its address, user and password"
-    else:
-        path = Path(source.address)
-        if not path.is_file():
-            raise LprError("No such file or directory")
-        capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-        problem = "not a video: the file is empty, cut off or of another kind"
-    if not capture.isOpened():
-        raise LprError(problem)
-    check_size(int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)))
-    return capture
+                if self._closed.is_set():
+                    break
+        return gave

@@ -1,11 +1,9 @@
 """Films a race through the robot's camera, with every node's annotations."""
 
 import functools
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-import av
 import cv2
 import numpy as np
 from std_msgs.msg import Header
@@ -13,21 +11,19 @@ from std_msgs.msg import Header
 from lpr_agent.nodes import messages
 from lpr_agent.nodes.base import LATCHED, SettingsNode
 from lpr_agent.nodes.images import subscribe_to_images
+from lpr_agent.reading.film import Film
 from lpr_agent.settings import Settings
 from lpr_agent.vision.drawing import Sketch
 
 _CAMERA = "image_raw"
 _ANNOTATED = ("lane/image", "hazards/image", "panels/image")
 _FRAMES_HELD = 2  # how long a frame waits for its annotations
-_MILLISECOND = Fraction(1, 1000)
 
 
 class VideoWriter(SettingsNode[Settings]):
     def __init__(self, path: Path, **options: Any) -> None:
         super().__init__("video_writer", Settings(), **options)
-        self._file = av.open(str(path), "w")
-        self._stream = self._file.add_stream("h264", rate=15, options={"preset": "veryfast", "crf": "24"})
-        self._stream.codec_context.time_base = _MILLISECOND
+        self._film = Film(path, rate=15)
         self._held: dict[int, dict[str, Any]] = {}
         self._written = -1
         self._score: dict[str, Any] | None = None
@@ -38,9 +34,7 @@ class VideoWriter(SettingsNode[Settings]):
     def finish(self) -> None:
         while self._held:
             self._write_oldest()
-        if self._written >= 0:
-            self._file.mux(self._stream.encode())
-        self._file.close()
+        self._film.close()
 
     def _on_image(self, topic: str, rgb: np.ndarray, header: Header) -> None:
         if (stamp := round(1000 * messages.seconds(header.stamp))) > self._written:
@@ -60,8 +54,5 @@ class VideoWriter(SettingsNode[Settings]):
         if score := self._score if not self._held else parts["score"]:
             plates = "  ".join(f"{plate['bay']}:{plate['reported'] or '....':.4}" for plate in score["plates"])
             sketch.caption([f"{score['time_s']:.1f} s   {score['score']} of {score['max_score']}", plates], row=620)
-        if self._written < 0:
-            self._stream.height, self._stream.width = raw.shape[:2]
-        frame = av.VideoFrame.from_ndarray(sketch.image, format="rgb24")
-        frame.pts, frame.time_base, self._written = stamp, _MILLISECOND, stamp
-        self._file.mux(self._stream.encode(frame))
+        self._written = stamp
+        self._film.add(sketch.image, stamp / 1000)

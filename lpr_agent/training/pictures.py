@@ -8,7 +8,8 @@ import numpy as np
 
 from lpr_agent.dice import Dice
 from lpr_agent.errors import LprError
-from lpr_agent.images import SUFFIXES, load_named_image
+from lpr_agent.images import load_named_image
+from lpr_agent.media import images_under
 
 _LONGEST_SIDE = 800
 
@@ -16,7 +17,7 @@ _LONGEST_SIDE = 800
 def load_pictures(folders: Sequence[Path]) -> list[np.ndarray]:
     pictures = []
     for folder in folders:
-        if not (paths := sorted(path for path in folder.rglob("*") if path.suffix.lower() in SUFFIXES)):
+        if not (paths := images_under(folder)):
             raise LprError(f"{folder} holds no images")
         pictures += [no_larger_than(_LONGEST_SIDE, load_named_image(path))[0] for path in paths]
     return pictures

@@ -17,8 +17,8 @@ from lpr_agent.alpr import Alpr, Passage, PlateTracker
 from lpr_agent.detection.geometry import Box, iou
 from lpr_agent.evaluation.alpr.scoring import FOUND_IOU, same_text, share, timed
 from lpr_agent.evaluation.alpr.small_plates import LabelledPhoto, background, scaled
-from lpr_agent.reading.annotation import Copies, Film
-from lpr_agent.reading.inputs import expand
+from lpr_agent.reading.film import Film
+from lpr_agent.reading.inputs import Input, Kind
 from lpr_agent.reading.video import Video
 
 SIZE, RATE = (1280, 720), 30.0
@@ -26,6 +26,7 @@ _PLATE_WIDTHS = (70, 150)
 _CROSSING_FRAMES = (35, 60)
 _EXPOSURE = 0.1  # of the time between frames, which smears a plate by 2 to 4 px
 _NOISE = 5.0
+_MPEG4 = {"qmin": "3", "qmax": "3", "g": "12"}
 _SINGLE_READ_EVERY = 5  # frames
 
 
@@ -58,7 +59,9 @@ def film_crossings(film: Film, photos: Sequence[LabelledPhoto], scenes: Sequence
             shift = np.array([[1, 0, x - box[0]], [0, 1, y - box[1]]])
             scene = cv2.warpAffine(image, shift, SIZE, backdrop.copy(), borderMode=cv2.BORDER_TRANSPARENT)
             left, top = choose.randrange(64), choose.randrange(64)
-            film.add(cv2.addWeighted(scene, 1, grain[top : top + SIZE[1], left : left + SIZE[0]], 1, -128))
+            film.add(
+                cv2.addWeighted(scene, 1, grain[top : top + SIZE[1], left : left + SIZE[0]], 1, -128), frame / RATE
+            )
             crossings[-1].boxes[frame] = (x, y, box[2], box[3])
             frame += 1
     film.close()
@@ -73,9 +76,10 @@ def measure(
     alpr: Alpr, photos: Sequence[LabelledPhoto], scenes: Sequence[Path], frames: int
 ) -> Iterator[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as scratch:
-        crossings = film_crossings(Film(Copies(Path(scratch)), "passing", RATE), photos, scenes, frames)
+        path = Path(scratch) / "passing.mp4"
+        crossings = film_crossings(Film(path, RATE, "mpeg4", _MPEG4), photos, scenes, frames)
         schedule = [(crossing, box) for crossing in crossings for box in crossing.boxes.values()]
-        video, tracker = Video(next(expand([scratch])), print).frames(), PlateTracker(alpr)
+        video, tracker = Video(Input(Kind.VIDEO, path.name, str(path)), print).frames(), PlateTracker(alpr)
         passages, cpu_ms, memory = [], 0.0, []
         for index, (crossing, box) in enumerate(schedule):
             (image, time_s), decoding_ms = timed(partial(next, video))

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from lpr_agent.alpr.shapes import ALPHABET
 from lpr_agent.dice import Dice
 from lpr_agent.errors import LprError
+from lpr_agent.media import Folder
 
 HEIGHT = 64
 PLATE_FONTS = Path(__file__).parent / "fonts" / "plates"
@@ -31,7 +32,7 @@ class Typeface:
 def font_files(folders: Iterable[Path]) -> list[Path]:
     files = []
     for folder in folders:
-        found = sorted(folder.rglob("*.[ot]tf"))
+        found = [path for path in Folder(folder).files() if path.suffix.lower() in (".otf", ".ttf")]
         if not found:
             raise LprError(f"{folder} holds no .ttf or .otf font")
         files += found

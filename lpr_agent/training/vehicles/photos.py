@@ -11,7 +11,7 @@ import numpy as np
 
 from lpr_agent.errors import LprError
 from lpr_agent.images import load_image
-from lpr_agent.reading import inputs
+from lpr_agent.media import Folder, images_under
 from lpr_agent.vehicles.features import DESCRIPTORS, describe
 from lpr_agent.vehicles.framing import PlateFinder, cut_patch, main_plate
 
@@ -86,8 +86,7 @@ def _listing(folder: Path) -> list[tuple[Path, str]]:
         folders = _subfolders(folders[0])
     listed: list[tuple[Path, str]] = []
     for each in folders:
-        found = inputs.expand([str(each)])
-        listed += [(Path(source.address), each.name) for source in found if source.kind is inputs.Kind.IMAGE]
+        listed += [(path, each.name) for path in images_under(each)]
         if len(listed) > MAX_IMAGES:
             raise LprError(f"{folder} holds more than the limit of {MAX_IMAGES:,} images")
     classes = len({name for _, name in listed})
@@ -99,7 +98,12 @@ def _listing(folder: Path) -> list[tuple[Path, str]]:
 
 
 def _subfolders(folder: Path) -> list[Path]:
-    return sorted(each for each in folder.iterdir() if each.is_dir() and not each.name.startswith((".", "__")))
+    entries, listing = sorted(folder.iterdir()), Folder(folder)
+    classes = [each for each in entries if each.is_dir() and not each.name.startswith((".", "__"))]
+    for stray in sorted(set(entries) - set(classes)):
+        listing.pass_over(stray, "not a class's folder")
+    listing.name_passed_over()
+    return classes
 
 
 def _suitable_framing(files: list[Path], find_plates: PlateFinder) -> str:

@@ -1,0 +1,91 @@
+"""FFmpeg's containers and frames, through PyAV. It is slow to import, so import this only where a file needs it."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from lpr_agent.errors import LprError
+
+try:
+    import av
+    from av.container import InputContainer
+    from av.stream import Disposition
+    from av.video.reformatter import VideoReformatter
+except ImportError:  # rosdep has no key for it
+    raise LprError("video needs PyAV 17 or later: pip install --upgrade av") from None
+
+_TEXT_ART = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would film a text file as it scrolls by
+_PLAYLISTS = ("hls", "dash", "concat")
+_STILL_BRANDS = ("avif", "mif1", "heic", "heix")
+
+
+def open_file(path: Path) -> InputContainer:
+    """The name is never taken for an address or a pattern, and a playlist reaches no network."""
+    options = {"protocol_whitelist": "file", "pattern_type": "none"}
+    return av.open(f"file:{path}", "r", container_options=options, metadata_errors="replace")
+
+
+def picture_stream(container: InputContainer) -> av.VideoStream | None:
+    """The largest, leaving out cover art."""
+    streams = [
+        stream
+        for stream in container.streams.video
+        if stream.codec_context
+        and stream.codec_context.name not in _TEXT_ART
+        and Disposition.attached_pic not in stream.disposition
+    ]
+    return max(streams, key=lambda stream: stream.width * stream.height, default=None)
+
+
+def is_still(container: InputContainer) -> bool:
+    name = container.format.name
+    return name == "image2" or name.endswith("_pipe") or container.metadata.get("major_brand") in _STILL_BRANDS
+
+
+def holds_video(path: Path) -> bool | None:
+    """False for a still picture, and None for a file with no pictures of its own."""
+    try:
+        with open_file(path) as container:
+            stream = picture_stream(container)
+            if not stream or not stream.width or container.format.name in _PLAYLISTS:
+                return None
+            return not is_still(container)
+    except av.FFmpegError:
+        return None
+
+
+def load_still(path: Path, most_pixels: int) -> np.ndarray | None:
+    """Nothing, unless the file is a still picture that FFmpeg can decode."""
+    try:
+        with open_file(path) as container:
+            if not is_still(container) or not (stream := picture_stream(container)):
+                return None
+            if Disposition.dependent in stream.disposition:
+                raise LprError("the image is stored in tiles, which needs Pillow 11.3 or later")
+            stream.codec_context.options = {"max_pixels": str(most_pixels)}
+            return next(map(UprightRgb(), container.decode(stream)), None)
+    except av.FFmpegError:
+        return None
+
+
+class UprightRgb:
+    """Converts one stream's frames to RGB arrays, turned and mirrored as a player shows them."""
+
+    def __init__(self) -> None:
+        self._reformatter = VideoReformatter()
+        self._matrix: np.ndarray | None = None
+
+    def __call__(self, frame: av.VideoFrame) -> np.ndarray:
+        if self._matrix is None:
+            stored = frame.side_data.get("DISPLAYMATRIX")
+            self._matrix = np.frombuffer(bytes(stored), np.int32).reshape(3, 3)[:2, :2] if stored else np.eye(2)
+        image: np.ndarray = self._reformatter.reformat(frame, format="rgb24", threads=1).to_ndarray()
+        across, down = self._matrix.diagonal()
+        if abs(self._matrix[0, 1]) > abs(across):
+            image, across, down = cv2.transpose(image), self._matrix[1, 0], self._matrix[0, 1]
+        if across < 0:
+            image = cv2.flip(image, 1)
+        if down < 0:
+            image = cv2.flip(image, 0)
+        return np.ascontiguousarray(image)
