@@ -12,11 +12,11 @@ try:
     from av.container import InputContainer
     from av.stream import Disposition
     from av.video.reformatter import VideoReformatter
-except ImportError:  # rosdep has no key for it
+except ImportError:  # rosdep has no key for it, so other modules take it from here
     raise LprError("video needs PyAV 17 or later: pip install --upgrade av") from None
 
 _TEXT_ART = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would film a text file as it scrolls by
-_PLAYLISTS = ("hls", "dash", "concat")
+_NOT_THEIR_OWN = ("hls", "dash", "concat", "mjpeg", "jpeg_pipe")  # playlists, and documents with JPEGs inside
 _STILL_BRANDS = ("avif", "mif1", "heic", "heix")
 
 
@@ -48,7 +48,7 @@ def holds_video(path: Path) -> bool | None:
     try:
         with open_file(path) as container:
             stream = picture_stream(container)
-            if not stream or not stream.width or container.format.name in _PLAYLISTS:
+            if not stream or not stream.width or container.format.name in _NOT_THEIR_OWN:
                 return None
             return not is_still(container)
     except av.FFmpegError:
@@ -63,7 +63,7 @@ def load_still(path: Path, most_pixels: int) -> np.ndarray | None:
                 return None
             if Disposition.dependent in stream.disposition:
                 raise LprError("the image is stored in tiles, which needs Pillow 11.3 or later")
-            stream.codec_context.options = {"max_pixels": str(most_pixels)}
+            stream.codec_context.options = {"max_pixels": str(most_pixels), "err_detect": "explode"}
             return next(map(UprightRgb(), container.decode(stream)), None)
     except av.FFmpegError:
         return None

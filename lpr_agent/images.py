@@ -16,6 +16,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from lpr_agent.errors import LprError
+from lpr_agent.notices import warn
 
 MAX_PIXELS = 120_000_000
 _TOO_LARGE = f"the image is larger than the limit of {MAX_PIXELS // 1_000_000} megapixels"
@@ -151,6 +152,11 @@ def _pages(image: Image.Image) -> Iterator[int | None]:
             with warnings.catch_warnings(action="ignore"):
                 image.seek(index)
         except EOFError:
+            break
+        except _DAMAGE:
+            if index != 1:  # a file of one page may end in a stray pointer
+                raise
+            warn(f"{getattr(image, 'filename', '')}: passed over all after the first page, as damaged")
             break
         if not getattr(image, "tag_v2", {}).get(_TIFF_SUBFILE_TYPE, 0) & _TIFF_PREVIEW_OR_MASK:
             found = True

@@ -3,7 +3,7 @@
 import enum
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from lpr_agent import images
@@ -17,7 +17,7 @@ IMAGE_SUFFIXES = {
 }
 VIDEO_SUFFIXES = {
     *(".264", ".265", ".3gp", ".asf", ".avi", ".dav", ".flv", ".h264", ".h265", ".hevc", ".m2ts", ".m4v", ".mjpeg"),
-    *(".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv"),
+    *(".mjpg", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ogv", ".ts", ".webm", ".wmv", ".y4m"),
 }
 _MOST_NAMED = 20  # of the files that share a suffix and a reason
 
@@ -113,3 +113,12 @@ def images_under(path: Path) -> list[Path]:
         raise LprError(f"{unopened}: {cause}")
     folder.name_passed_over()
     return found
+
+
+def name_unlabelled(path: Path, labelled: Iterable[Path]) -> None:
+    """Warns of the images under the folder that its labels leave out."""
+    left_out, known = Folder(path), set(map(os.path.realpath, labelled))
+    for file in Folder(path).files():
+        if file.suffix.lower() in IMAGE_SUFFIXES and os.path.realpath(file) not in known:
+            left_out.pass_over(file, "no row in labels.csv")
+    left_out.name_passed_over()

@@ -13,7 +13,7 @@ import pytest
 from alpr_scenes import drive_by
 
 from lpr_agent.cli.main import main
-from lpr_agent.reading.inputs import without_secrets
+from lpr_agent.reading.addresses import without_secrets
 
 READ = [sys.executable, "-c", "import sys; from lpr_agent.cli.main import main; sys.exit(main())", "read"]
 

@@ -4,13 +4,12 @@ import dataclasses
 import math
 import os
 import unicodedata
-from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from lpr_agent.alpr import shapes
 from lpr_agent.detection.geometry import Box
 from lpr_agent.errors import LprError
-from lpr_agent.media import IMAGE_SUFFIXES, Folder, Medium, identify, images_under
+from lpr_agent.media import Medium, identify, images_under, name_unlabelled
 from lpr_agent.notices import warn
 from lpr_agent.tables import read_table
 
@@ -52,7 +51,7 @@ def read_labels(folder: Path, name: str = "labels.csv") -> dict[Path, list[Label
     if not labelled:
         raise LprError(f"{path} lists no images")
     if name != MODEL_LABELS:
-        _name_unlisted(folder, labelled)
+        name_unlabelled(folder, labelled)
     return labelled
 
 
@@ -96,14 +95,6 @@ def _from_folder(folder: Path, names: list[str]) -> list[str]:
 def _is_of_video(folder: Path, row: dict[str, str]) -> bool:
     """Only a table from `read` has a column of times."""
     return "time_s" in row and identify(folder / row["file"]) is Medium.VIDEO
-
-
-def _name_unlisted(path: Path, listed: Iterable[Path]) -> None:
-    unlisted, known = Folder(path), set(map(os.path.realpath, listed))
-    for file in Folder(path).files():
-        if file.suffix.lower() in IMAGE_SUFFIXES and os.path.realpath(file) not in known:
-            unlisted.pass_over(file, "an image with no row in labels.csv")
-    unlisted.name_passed_over()
 
 
 def _box(row: dict[str, str], place: str) -> Box | None:

@@ -11,7 +11,6 @@ import cv2
 from lpr_agent.alpr import Alpr, AlprSettings
 from lpr_agent.alpr.pipeline import plate_records
 from lpr_agent.cli.alpr_options import add_alpr_options, alpr_settings
-from lpr_agent.cli.loading import load
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.panels import PanelPipeline, PanelReader, ReadingSettings
 from lpr_agent.reading import outputs
@@ -64,7 +63,8 @@ def run(arguments: argparse.Namespace) -> int:
                 if source.kind is Kind.IMAGE:
                     _read_image(source, read, write, copies)
                 elif alpr and not arguments.cropped:
-                    read_video = load("reading.passages", "video").read_video
+                    from lpr_agent.reading.passages import read_video  # photos need no FFmpeg
+
                     read_video(dataclasses.replace(source, resolution=arguments.resolution), alpr, write, copies)
                 else:
                     raise LprError("--reader panel and --cropped take images, not video")

@@ -10,6 +10,7 @@ from typing import Any
 from lpr_agent.alpr import labels
 from lpr_agent.errors import LprError
 from lpr_agent.images import load_image
+from lpr_agent.media import name_unlabelled
 from lpr_agent.panels import FoundPlate, PanelPipeline
 
 
@@ -42,6 +43,7 @@ def read_labels(folder: Path) -> list[PanelLabel]:
     found = [_label(folder, row, f"{path}, line {line}") for line, row in labels.read_records(path)]
     if not found:
         raise LprError(f"{path} lists no images")
+    name_unlabelled(folder, (label.path for label in found))
     return found
 
 
@@ -52,7 +54,7 @@ def _label(folder: Path, row: dict[str, str], place: str) -> PanelLabel:
     bay, width = _number(row, "bay", place), _number(row, "panel_width_px", place)
     if bay is not None and bay not in range(10):
         raise LprError(f"{place}: bay must be from 0 to 9, not {row['bay']}")
-    return PanelLabel(folder / file.replace("\\", "/"), text, None if bay is None else int(bay), width)
+    return PanelLabel(folder / file, text, None if bay is None else int(bay), width)
 
 
 def _number(row: dict[str, str], column: str, place: str) -> float | None:

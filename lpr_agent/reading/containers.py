@@ -3,11 +3,9 @@
 import contextlib
 from pathlib import Path
 
-import av
-from av.container import InputContainer
-
 from lpr_agent import ffmpeg
 from lpr_agent.errors import LprError
+from lpr_agent.ffmpeg import InputContainer, av
 from lpr_agent.images import MAX_PIXELS, check_size
 from lpr_agent.reading.addresses import for_ffmpeg
 from lpr_agent.reading.inputs import Input, Kind

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+
+from lpr_agent.ffmpeg import VideoReformatter, av
 
 _MILLISECOND = Fraction(1, 1000)
 _H264 = {"preset": "veryfast", "crf": "24"}

@@ -5,18 +5,18 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator
 
-import av
 import numpy as np
 
 from lpr_agent.errors import LprError
-from lpr_agent.ffmpeg import UprightRgb
+from lpr_agent.ffmpeg import UprightRgb, av
 from lpr_agent.reading.containers import open_video
 from lpr_agent.reading.inputs import Input, Kind
 
 Frame = tuple[np.ndarray | None, float]  # RGB, or nothing while a live source is silent, and seconds from the start
 
 _RETRY_S = (0.25, 8.0)  # the first wait after a drop, and the longest
-_LENGTH_UNKNOWN = av.format.Flags.no_timestamps.value | av.format.Flags.ts_discont.value  # FFmpeg then guesses it
+_UNSTAMPED = av.format.Flags.no_timestamps
+_LENGTH_GUESSED = _UNSTAMPED | av.format.Flags.ts_discont
 
 
 class Video:
@@ -25,13 +25,13 @@ class Video:
     def __init__(self, source: Input, notify: Callable[[str], None]) -> None:
         self._source, self._notify = source, notify
         self._container, self._stream = open_video(source)
-        unstamped = self._container.format.flags & av.format.Flags.no_timestamps.value
-        rates = (None if unstamped else self._stream.average_rate, self._stream.guessed_rate)
+        self._flags = av.format.Flags(self._container.format.flags)
+        rates = (None if self._flags & _UNSTAMPED else self._stream.average_rate, self._stream.guessed_rate)
         self.rate = next((float(rate) for rate in rates if rate and 0 < rate <= 1000), 25.0)
         recording = source.address.lower().startswith("http") and self._container.duration
         self.live = source.kind is not Kind.VIDEO and not recording
         self._reached_s, self._undecoded = 0.0, 0
-        self._newest: av.VideoFrame | None = None
+        self._newest: np.ndarray | None = None
         self._arrived = threading.Condition()
         self._closed = threading.Event()
 
@@ -72,7 +72,7 @@ class Video:
 
     def _ended_early(self) -> bool:
         """The length in a header is that of the longest track, which may be the sound."""
-        if self._container.format.flags & _LENGTH_UNKNOWN:
+        if self._flags & _LENGTH_GUESSED:
             return False
         length_s = (self._container.duration or 0) / av.time_base
         if self._container.format.name == "avi":  # FFmpeg shortens its length to fit a cut file
@@ -82,13 +82,13 @@ class Video:
     def _live_frames(self) -> Generator[Frame, None, None]:
         receiver = threading.Thread(target=self._receive, daemon=True)
         receiver.start()
-        started, as_rgb = time.monotonic(), UprightRgb()
+        started = time.monotonic()
         try:
             while True:
                 with self._arrived:
                     self._arrived.wait_for(lambda: self._newest is not None, timeout=1.0)
                     newest, self._newest = self._newest, None
-                yield None if newest is None else as_rgb(newest), time.monotonic() - started
+                yield newest, time.monotonic() - started
         finally:
             self._closed.set()
             receiver.join(1.0)
@@ -96,8 +96,9 @@ class Video:
     def _receive(self) -> None:
         wait, connected = _RETRY_S[0], True
         while True:
-            if connected and self._pass_on_frames():
-                wait = _RETRY_S[0]
+            if connected:
+                with self._container:
+                    wait = _RETRY_S[0] if self._pass_on_frames() else wait
             if not self._closed.is_set():
                 self._notify(f"{self._source.name}: no frames; trying again in {wait:g} s")
             if self._closed.wait(wait):
@@ -107,12 +108,12 @@ class Video:
                 (self._container, self._stream), connected = open_video(self._source), True
 
     def _pass_on_frames(self) -> bool:
-        """Until the connection ends. Returns whether it gave any."""
+        """Until the connection ends. Returns whether it gave any. A camera's own buffers must not outlive it."""
         gave = False
-        with contextlib.suppress(av.FFmpegError), self._container:
-            for frame in self._decoded():
+        with contextlib.suppress(av.FFmpegError):
+            for image in map(UprightRgb(), self._decoded()):
                 with self._arrived:
-                    self._newest, gave = frame, True
+                    self._newest, gave = image, True
                     self._arrived.notify()
                 if self._closed.is_set():
                     break
