@@ -13,7 +13,7 @@ try:
     from av.stream import Disposition
     from av.video.reformatter import VideoReformatter
 except ImportError:  # rosdep has no key for it, so other modules take it from here
-    raise LprError("video needs PyAV 17 or later: pip install --upgrade av") from None
+    raise LprError("video needs PyAV 18 or later: pip install --upgrade av") from None
 
 _TEXT_ART = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would film a text file as it scrolls by
 _NOT_THEIR_OWN = ("hls", "dash", "concat", "mjpeg", "jpeg_pipe")  # playlists, and documents with JPEGs inside

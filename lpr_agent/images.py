@@ -6,7 +6,6 @@ import io
 import itertools
 import os
 import re
-import struct
 import warnings
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -25,7 +24,6 @@ _HEIF_SUFFIXES = (".heic", ".heif", ".hif")
 # Pillow knows these by sight, but cannot decode them, or would hand them to Ghostscript to run.
 _NOT_DECODED = ("BUFR", "EPS", "GRIB", "HDF5", "MPEG", "WMF")
 _ONE_PICTURE = ("MPO", "PSD")  # their other frames are previews, depth maps and layers
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, LookupError, struct.error)
 _TIFF_SUBFILE_TYPE, _TIFF_PREVIEW_OR_MASK = 254, 0b101
 _JPEG_SCAN, _JPEG_END = b"\xff\xda", b"\xff\xd9"
 
@@ -103,7 +101,9 @@ def _as_errors() -> Iterator[None]:
         raise LprError(_TOO_LARGE) from None
     except UnidentifiedImageError:
         raise LprError(_UNKNOWN) from None
-    except _DAMAGE as error:
+    except LprError:
+        raise
+    except Exception as error:  # each of Pillow's decoders has its own errors for a damaged file
         cause = getattr(error, "strerror", None) or f"the image is damaged or cut off: {error}"
         raise LprError(cause.strip()) from None
 
@@ -153,7 +153,7 @@ def _pages(image: Image.Image) -> Iterator[int | None]:
                 image.seek(index)
         except EOFError:
             break
-        except _DAMAGE:
+        except Exception:
             if index != 1:  # a file of one page may end in a stray pointer
                 raise
             warn(f"{getattr(image, 'filename', '')}: passed over all after the first page, as damaged")

@@ -102,6 +102,13 @@ def test_every_page_of_a_tiff_is_read(tmp_path, capsys):
     assert (status, texts(records), [record["page"] for record in records]) == (0, ["KX582TR", "MH374ZE"], [1, 2])
 
 
+@pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
+def test_every_frame_of_an_animation_is_read(tmp_path, capsys, suffix):
+    later = Image.fromarray(street(("MH 374 ZE", 200, 260, 130)))
+    records = read(capsys, save(SCENE, tmp_path / f"a.{suffix}", save_all=True, append_images=[later]))[1]
+    assert texts(records) == ["KX582TR", "MH374ZE"]
+
+
 def test_a_raw_files_preview_does_not_pass_for_the_photo(tmp_path, capsys):
     status, (record,), _ = read(capsys, save(SCENE[::4, ::4], tmp_path / "a.dng", format="TIFF", tiffinfo={254: 1}))
     assert status == 1 and "preview" in record["error"]
