@@ -1,6 +1,8 @@
 """FFmpeg's containers and frames, through PyAV. It is slow to import, so import this only where a file needs it."""
 
+import warnings
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -15,6 +17,10 @@ try:
 except ImportError:  # rosdep has no key for it, so other modules take it from here
     raise LprError("video needs PyAV 18 or later: pip install --upgrade av") from None
 
+# Recorders write their tags in any encoding, which PyAV 18 refuses unless it is told otherwise.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+warnings.filterwarnings("ignore", "The demuxer did not use", module="lpr_agent")  # each option is for some formats
+
 _TEXT_ART = ("ansi", "bintext", "xbin", "idf")  # FFmpeg would film a text file as it scrolls by
 _NOT_THEIR_OWN = ("hls", "dash", "concat", "mjpeg", "jpeg_pipe")  # playlists, and documents with JPEGs inside
 _STILL_BRANDS = ("avif", "mif1", "heic", "heix")
@@ -23,7 +29,7 @@ _STILL_BRANDS = ("avif", "mif1", "heic", "heix")
 def open_file(path: Path) -> InputContainer:
     """The name is never taken for an address or a pattern, and a playlist reaches no network."""
     options = {"protocol_whitelist": "file", "pattern_type": "none"}
-    return av.open(f"file:{path}", "r", container_options=options, metadata_errors="replace")
+    return av.open(f"file:{path}", "r", container_options=options, **ANY_TAGS)
 
 
 def picture_stream(container: InputContainer) -> av.VideoStream | None:
@@ -35,7 +41,7 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
         and stream.codec_context.name not in _TEXT_ART
         and Disposition.attached_pic not in stream.disposition
     ]
-    return max(streams, key=lambda stream: stream.width * stream.height, default=None)
+    return max(streams, key=lambda stream: stream.codec_context.width * stream.codec_context.height, default=None)
 
 
 def is_still(container: InputContainer) -> bool:
@@ -48,7 +54,7 @@ def holds_video(path: Path) -> bool | None:
     try:
         with open_file(path) as container:
             stream = picture_stream(container)
-            if not stream or not stream.width or container.format.name in _NOT_THEIR_OWN:
+            if not stream or not stream.codec_context.width or container.format.name in _NOT_THEIR_OWN:
                 return None
             return not is_still(container)
     except av.FFmpegError:

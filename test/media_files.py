@@ -25,8 +25,8 @@ def film(path, frames, codec="h264", form=None, sound_s=0, turn=None, pixels="yu
     """At 10 frames a second. `turn` is how a player is to show it: degrees anticlockwise, and whether mirrored."""
     with av.open(path if isinstance(path, io.BytesIO) else str(path), "w", form, container_options=muxing) as file:
         stream = file.add_stream(codec, 10, options or {})
-        stream.height, stream.width = frames[0].shape[:2]
-        stream.pix_fmt = pixels
+        stream.codec_context.height, stream.codec_context.width = frames[0].shape[:2]
+        stream.codec_context.pix_fmt = pixels
         if turn:
             stream.set_display_rotation(*turn)
         if sound_s:

@@ -43,6 +43,13 @@ def test_a_cut_off_video_with_sound_says_so(tmp_path, suffix, muxing):
         list(events([str(video)]))
 
 
+def test_tags_may_be_in_any_encoding(tmp_path, capsys):
+    video = film(tmp_path / "gate.mov", FRAMES)
+    video.write_bytes(video.read_bytes().replace(b"VideoHandler", "Vidéo à 10 s".encode("latin-1")))
+    status, records, _ = read(capsys, video)
+    assert (status, texts(records)) == (0, ["KX582TR"])
+
+
 def test_reading_goes_on_past_a_damaged_frame(tmp_path, capsys):
     video = film(tmp_path / "gate.avi", FRAMES, "mjpeg", pixels="yuvj420p")
     with av.open(str(video)) as file:

@@ -43,7 +43,6 @@ def read_labels(folder: Path) -> list[PanelLabel]:
     found = [_label(folder, row, f"{path}, line {line}") for line, row in labels.read_records(path)]
     if not found:
         raise LprError(f"{path} lists no images")
-    name_unlabelled(folder, (label.path for label in found))
     return found
 
 
@@ -66,8 +65,8 @@ def _number(row: dict[str, str], column: str, place: str) -> float | None:
 
 def evaluate(folder: Path, pipeline: PanelPipeline, cropped: bool = False, min_width: float = 0) -> list[Outcome]:
     """Reads each image whose panel is at least that wide, or of unknown width."""
-    outcomes = []
-    for label in read_labels(folder):
+    outcomes, listed = [], read_labels(folder)
+    for label in listed:
         if label.width is not None and label.width < min_width:
             continue
         try:
@@ -79,6 +78,7 @@ def evaluate(folder: Path, pipeline: PanelPipeline, cropped: bool = False, min_w
         outcomes.append(Outcome(label, plates[0] if plates else None, 1000 * (time.process_time() - start)))
     if not outcomes:
         raise LprError(f"no panel in {folder} is {min_width:g} px wide")
+    name_unlabelled(folder, (label.path for label in listed))
     return outcomes
 
 

@@ -30,7 +30,7 @@ def open_video(source: Input) -> tuple[InputContainer, av.VideoStream]:
     try:
         if not (stream := ffmpeg.picture_stream(container)):
             raise LprError("not a video: it holds no pictures that FFmpeg can decode")
-        check_size(stream.width, stream.height)
+        check_size(stream.codec_context.width, stream.codec_context.height)
     except LprError:
         container.close()
         raise
@@ -42,7 +42,7 @@ def _container(source: Input) -> InputContainer:
     if source.kind is Kind.STREAM:
         options = {"rtsp_flags": "prefer_tcp"}  # UDP loses parts of large frames
         address = for_ffmpeg(source.address)
-        return av.open(address, "r", container_options=options, timeout=_TIMEOUT_S, metadata_errors="replace")
+        return av.open(address, "r", container_options=options, timeout=_TIMEOUT_S, **ffmpeg.ANY_TAGS)
     if source.kind is Kind.CAMERA:
         options = {"video_size": "{}x{}".format(*source.resolution)}  # the driver picks the nearest that it has
         with contextlib.suppress(av.FFmpegError):  # uncompressed, USB 2 carries only a few large frames a second

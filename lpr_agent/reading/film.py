@@ -29,12 +29,13 @@ class Film:
     def add(self, rgb: np.ndarray, time_s: float) -> None:
         if len(rgb) % 2 or rgb.shape[1] % 2:  # the colour planes are of half the size
             rgb = cv2.copyMakeBorder(rgb, 0, len(rgb) % 2, 0, rgb.shape[1] % 2, cv2.BORDER_REPLICATE)
+        encoder = self._stream.codec_context
         if self._last_ms < 0:
-            self._stream.height, self._stream.width = rgb.shape[:2]
+            encoder.height, encoder.width = rgb.shape[:2]
         self._last_ms = max(round(1000 * time_s), self._last_ms + 1)
         with self._writing():
             frame = av.VideoFrame.from_ndarray(rgb, format="rgb24")
-            frame = self._reformatter.reformat(frame, self._stream.width, self._stream.height, "yuv420p", threads=1)
+            frame = self._reformatter.reformat(frame, encoder.width, encoder.height, "yuv420p", threads=1)
             frame.pts, frame.time_base = self._last_ms, _MILLISECOND
             self._file.mux(self._stream.encode(frame))
 

@@ -54,7 +54,7 @@ class Video:
 
     def _recorded_frames(self) -> Generator[Frame, None, None]:
         count, time_s, start_s, as_rgb = 0, -1 / self.rate, None, UprightRgb()
-        self._stream.thread_type = "AUTO"  # decodes ahead, which would only delay a live source
+        self._stream.codec_context.thread_type = "AUTO"  # decodes ahead, which would only delay a live source
         with self._container:
             try:
                 for frame in self._decoded():
