@@ -10,6 +10,7 @@ from typing import Any
 from lpr_agent.alpr import labels
 from lpr_agent.errors import LprError
 from lpr_agent.images import load_image
+from lpr_agent.media import name_unlabelled
 from lpr_agent.panels import FoundPlate, PanelPipeline
 
 
@@ -52,7 +53,7 @@ def _label(folder: Path, row: dict[str, str], place: str) -> PanelLabel:
     bay, width = _number(row, "bay", place), _number(row, "panel_width_px", place)
     if bay is not None and bay not in range(10):
         raise LprError(f"{place}: bay must be from 0 to 9, not {row['bay']}")
-    return PanelLabel(folder / file.replace("\\", "/"), text, None if bay is None else int(bay), width)
+    return PanelLabel(folder / file, text, None if bay is None else int(bay), width)
 
 
 def _number(row: dict[str, str], column: str, place: str) -> float | None:
@@ -64,8 +65,8 @@ def _number(row: dict[str, str], column: str, place: str) -> float | None:
 
 def evaluate(folder: Path, pipeline: PanelPipeline, cropped: bool = False, min_width: float = 0) -> list[Outcome]:
     """Reads each image whose panel is at least that wide, or of unknown width."""
-    outcomes = []
-    for label in read_labels(folder):
+    outcomes, listed = [], read_labels(folder)
+    for label in listed:
         if label.width is not None and label.width < min_width:
             continue
         try:
@@ -77,6 +78,7 @@ def evaluate(folder: Path, pipeline: PanelPipeline, cropped: bool = False, min_w
         outcomes.append(Outcome(label, plates[0] if plates else None, 1000 * (time.process_time() - start)))
     if not outcomes:
         raise LprError(f"no panel in {folder} is {min_width:g} px wide")
+    name_unlabelled(folder, (label.path for label in listed))
     return outcomes
 
 
