@@ -32,6 +32,7 @@ dependencies:
       - numpy==2.2.6
       - onnxruntime==1.32.0
       - opencv-python-headless==4.14.0.94
+      - pi-heif==1.4.0
       - pillow==13.0.0
       - pyyaml==6.0.5
       - rich==15.0.0

@@ -52,8 +52,7 @@ def _events(bag: Any, camera: str, with_camera_info: bool) -> Iterator[Shot | Co
     infos = [link for link in bag.connections if link.topic == info and link.msgtype == "sensor_msgs/msg/CameraInfo"]
     calibration = None
     for link, _, data in bag.messages(infos) if infos and with_camera_info else ():
-        fields = {name.lower(): value for name, value in vars(bag.deserialize(data, link.msgtype)).items()}
-        calibration = Lens.calibrated(*(fields[name] for name in ("width", "height", "k", "distortion_model", "d")))
+        calibration = Lens.from_camera_info(bag.deserialize(data, link.msgtype))
         break
     bases = [link for link in bag.connections if link.msgtype in _COMMANDS and link.topic.endswith("/cmd_vel")]
     bases = [link for link in bases if "/arena/" not in link.topic]

@@ -33,6 +33,7 @@ _UNATTENDED = {
     "wait_for_scorer": False,
     "enable_stamped_cmd_vel": False,
     "image_transport": "raw",
+    "image_reliability": "reliable",
 }
 _TICK_S, _MOST_TICKS = 0.05, 12
 _START_S = 1.0  # ROS takes a time of zero for no time

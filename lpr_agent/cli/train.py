@@ -13,6 +13,12 @@ from lpr_agent.errors import LprError, UsageError
 
 Trainer = Callable[[Path, argparse.Namespace], None]
 
+# What a network's export writes under other names than its own.
+_EXPORTS = {
+    "plate_detector": ("plate_stem*.onnx", "plate_coarse*.onnx", "plate_fine*.onnx"),
+    "plate_reader": ("plate_reader_int8.onnx",),
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     networks = parser.add_subparsers(dest="network", required=True, metavar="NETWORK")
@@ -32,6 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     """Calls the network's trainer with the path, less its suffix, of the files to write."""
     stem = arguments.out / arguments.network
     taken = [path for suffix in arguments.suffixes if (path := stem.with_suffix(suffix)).exists()]
+    taken += [path for name in _EXPORTS.get(arguments.network, ()) for path in sorted(arguments.out.glob(name))]
     if taken and not arguments.force:
         raise UsageError(f"{taken[0]} exists: choose another --out, or pass --force to replace it")
     if arguments.needs_keras and importlib.util.find_spec("keras") is None:

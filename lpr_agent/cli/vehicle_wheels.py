@@ -5,7 +5,6 @@ import math
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from lpr_agent.cli.vehicle_images import for_each_image
 from lpr_agent.detection.geometry import Box, containment, whole
@@ -62,10 +61,11 @@ def _find_wheels(arguments: argparse.Namespace) -> int:
         if copies:
             wheels = [wheel.box for each in found for wheel in each.wheels or ()]
             marked = with_boxes(image, [each.box for each in found], wheels)
-            Image.fromarray(marked).save(copies.new_file(name, "", ".jpg"), quality=92)
+            copies.save(marked, name)
         return {"vehicles": [each.record() for each in found]}
 
-    return for_each_image(arguments.inputs, examine, JsonLines().write if arguments.json else _show_wheels)
+    status = for_each_image(arguments.inputs, examine, JsonLines().write if arguments.json else _show_wheels)
+    return int(status or bool(copies and copies.failed))
 
 
 def _show_wheels(record: Record) -> None:

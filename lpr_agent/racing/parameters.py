@@ -2,7 +2,6 @@
 
 import difflib
 import functools
-import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from lpr_agent.errors import LprError
 from lpr_agent.graph import EVERY_NODE, SIMULATOR
 from lpr_agent.node_settings.wiring import BaseWiring
+from lpr_agent.notices import warn
 from lpr_agent.racing.parameter_files import Section, file_content, sections
 from lpr_agent.resources import share_dir
 from lpr_agent.settings import suggestion
@@ -17,6 +17,7 @@ from lpr_agent.yaml_files import load_yaml
 
 _STAMPED = "enable_stamped_cmd_vel"
 _MISSPELT = 0.8  # a name that is this like one of ours was meant for it
+_warn_once = functools.cache(warn)  # a patrol reads its file more than once
 
 
 def preset_path(name: str) -> Path:
@@ -74,7 +75,7 @@ class Parameters:
         except LprError as error:
             raise LprError(f"{path}: {error}") from None
         if left := [name for name in left if name.rpartition("/")[2] not in self.settings.keys() - self._namespaces]:
-            _mention(f"{path}: left for other nodes: {', '.join(left)}")
+            _warn_once(f"{path}: left for other nodes: {', '.join(left)}")
 
     def values(self, node: str) -> dict[str, Any]:
         """As ROS takes them, which cannot carry an empty list."""
@@ -112,8 +113,3 @@ class Parameters:
 def _looks_like(name: str, known: Collection[str]) -> bool:
     in_a_group = any(other.startswith(f"{name.partition('.')[0]}.") for other in known)
     return in_a_group or bool(difflib.get_close_matches(name.lower(), known, n=1, cutoff=_MISSPELT))
-
-
-@functools.cache  # a bench reads its file for every race
-def _mention(line: str) -> None:
-    print(f"lpr-agent: {line}", file=sys.stderr)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lpr_agent.detection.geometry import Box
 from lpr_agent.errors import LprError
+from lpr_agent.media import name_unlabelled
 from lpr_agent.tables import read_table
 
 CORNERS = ("x1", "y1", "x2", "y2")
@@ -36,6 +37,7 @@ def read_side_views(folder: Path) -> list[SideView]:
         view.wheels.append(_box(row, CORNERS, place))
     if not views:
         raise LprError(f"{path} lists no images")
+    name_unlabelled(folder, (view.path for view in views.values()))
     return list(views.values())
 
 
