@@ -4,12 +4,16 @@ import json
 import os
 import signal
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 from commands import Command, eventually
 
+from lpr_agent.arena.effects import CameraEffects
 from lpr_agent.bringup.recordings import Commanded, Shot, events
+from lpr_agent.racing.options import RaceOptions
+from lpr_agent.racing.setup import prepare
 from lpr_agent.vision.camera import Camera, CameraSettings
 
 pytest.importorskip("gz.transport")
@@ -53,6 +57,25 @@ def test_the_conditions_are_as_harsh_as_stated(tmp_path):
     )
     day, fog = (frames[name][places[1].round().astype(int), places[0].round().astype(int)] for name in ("day", "fog"))
     assert np.median((190 - fog.mean(axis=1)) / (190 - day.mean(axis=1))) == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_camera_that_dies_at_racing_speed_does_not_tip_the_robot(tmp_path, monkeypatch):
+    from lpr_agent.racing.race import Race
+
+    options, rendered, death = RaceOptions(seed=3), CameraEffects.apply, []
+    course, parameters = prepare(options)
+    parameters.update("**", {"time_limit": 6, "traffic_first": False})  # no truck will run into it on the outer ring
+    run = Race(options, course, parameters, tmp_path)
+
+    def until_fast(effects, rgb, stamp):
+        death.extend(state["speed"] for state in run.trace.gate[-1:] if state["speed"] > 1.3)
+        return None if death else rendered(effects, rgb, stamp)
+
+    monkeypatch.setattr(CameraEffects, "apply", until_fast)
+    with mock.patch.dict(os.environ):
+        faults = run.run()["faults"]
+    assert death and "tipped_over" not in [fault["kind"] for fault in faults]
+    assert run.trace.poses[-1][1:3] == pytest.approx(run.trace.poses[-10][1:3], abs=1e-3)
 
 
 def test_running_free_a_killed_driver_comes_back_and_a_killed_gate_is_a_stop(tmp_path):
