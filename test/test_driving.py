@@ -144,6 +144,18 @@ def test_a_junction_that_is_seen_too_late_counts_the_way_that_was_taken(scene):
     assert (tracker.progress.leg, tracker.progress.last_turn, tracker.in_view) == (1, -NORTH, [])
 
 
+def test_a_wrong_turn_forgets_the_junctions_that_were_in_view():
+    tracker, road = JunctionTracker(0.22), RoadMap(0.01, 1.2)
+    leg = Leg(0.6, 0.0, "left", (NORTH, -NORTH), NORTH, False)
+    tracker.follow(Route(0, (leg, leg, leg)))
+    tracker._ahead = [Junction(Pose(), leg), Junction(Pose(0, 0.6, NORTH), leg)]
+    for here in (0.5, 0.55):
+        tracker.update(road, Polyline(np.array([(-0.3, 0), (0, -0.1), (0, -1)])), here, 0.05, False)
+    assert (tracker.progress.leg, tracker.legs, tracker.in_view) == (1, [], [])
+    tracker.follow(Route(1, (leg,)))
+    assert tracker.legs == [leg]
+
+
 def test_a_junction_that_faces_the_robot_is_not_taken_for_the_next(scene):
     mistaken = Leg(0.6, math.pi, "right", (0.0, -NORTH), -NORTH, False)
     assert first_drive(scene.frame(Pose(1.24, -0.5, NORTH)), Route(0, (mistaken,)))[0].junctions.in_view == []

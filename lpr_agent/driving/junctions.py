@@ -164,7 +164,10 @@ class JunctionTracker:
 
     def _pass(self, arrival: float, turn: float, beyond: float) -> None:
         self._departure = arrival + turn
-        self.legs = self.legs[1:] if turn == self.legs[0].turn else []
+        if turn == self.legs[0].turn:
+            self.legs = self.legs[1:]
+        else:  # the rest of the route, and all that was seen of it, lies down another road
+            self.legs, self._ahead = [], []
         self.progress = Progress(self.progress.leg + 1, turn, beyond)
         self._committed, self._closed_at = False, math.inf
 
