@@ -14,7 +14,7 @@ from lpr_agent.arena.referee import Referee
 from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.arena.traffic import TRUCK, schedules
 from lpr_agent.arena.world import figures, textures
-from lpr_agent.arena.world.mesh import join, normals, tube
+from lpr_agent.arena.world.mesh import block, join, normals, tube
 from lpr_agent.driving.driver import Driver, DriverSettings
 from lpr_agent.driving.mission import Mission, MissionSettings
 from lpr_agent.geometry import Pose
@@ -29,17 +29,22 @@ LENS = Lens.ideal(1280, 720, CameraSettings().field_of_view)
 AXLE = 0.03  # the robot turns about its front axle
 
 
+def box(height):
+    return block((-0.03, 0.03), (-0.03, 0.03), (0, height), (15, 15, 15))
+
+
 class Scene:
-    def __init__(self, course, size=(1280, 720)):
-        self.course = course
-        self.camera = Camera(CameraSettings(), Lens.ideal(*size, CameraSettings().field_of_view))
+    def __init__(self, course, size=(1280, 720), **mount):
+        self.course, self.mount = course, mount
+        settings = CameraSettings(**mount)
+        self.camera = Camera(settings, Lens.ideal(*size, settings.field_of_view))
         self.ground = textures.ground(Layout(course))
         trunks = [
             tube([(0, 0, 0), (0, 0, 0.15)], [SCENERY_SIZES[item.kind][0] / 2] * 2, (110, 110, 110)).placed(item.pose)
             for item in course.scenery
         ]
         self.props = join([*(figures.parked_car(bay) for bay in course.bays), *(trunk.lit() for trunk in trunks)])
-        self.looks = {True: figures.truck(), False: figures.pedestrian()}
+        self.looks = {TRUCK: figures.truck(), "pedestrian": figures.pedestrian(), "box": box(0.1), "slab": box(0.02)}
 
     def frame(self, pose, actors=None):
         """The view from a robot whose turning point is at the pose."""
@@ -52,7 +57,7 @@ class Scene:
         image = np.full((height, width, 3), 30, np.uint8)
         flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
         cv2.warpPerspective(self.ground, warp, (width, height - horizon), image[horizon:], flags, borderValue=(30,) * 3)
-        solids = [self.looks[name == TRUCK].placed(at).lit() for name, at in (actors or {}).items()]
+        solids = [self.looks[name.split("_")[0]].placed(at).lit() for name, at in (actors or {}).items()]
         self._draw(image, join([self.props, *solids]), pose)
         return image
 
@@ -84,18 +89,31 @@ class Run:
     steps: list = field(default_factory=list)
 
 
-def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, roads=None, time_limit=90.0, watch=None):
+def race(
+    course,
+    seed,
+    traffic="fast",
+    delay_frames=0,
+    unreadable=None,
+    roads=None,
+    time_limit=90.0,
+    watch=None,
+    scene=None,
+    extras=None,
+):
     """Drives the agent's own logic round a course. A plate counts as read once it is large in the frame,
-    except at the first pass of an `unreadable` bay."""
+    except at the first pass of an `unreadable` bay. `extras` gives more actors for a time and the robot's pose."""
+    scene = scene or Scene(course)
+    mount = {f"view.camera.{name}": value for name, value in scene.mount.items()}
     known = {
         name.rsplit("/")[-1]: flat(node["ros__parameters"]) for name, node in briefing(course).parameters().items()
     }
     if roads:
         known["mission"]["course.roads"] = roads
-    driver = Driver(DriverSettings().updated(known["lane_driver"]))
-    detector = HazardDetector(HazardSettings().updated(known["hazard_detector"]))
+    driver = Driver(DriverSettings().updated(known["lane_driver"] | mount))
+    detector = HazardDetector(HazardSettings().updated(known["hazard_detector"] | mount))
     mission, gate = Mission(MissionSettings().updated(known["mission"])), Gate(GateSettings())
-    plates, scene = seeds.plates(course, seed), Scene(course)
+    plates = seeds.plates(course, seed)
     referee = Referee(course, plates, ROBOTS["r1"], time_limit)
     actors = schedules(course, seed, traffic) if traffic else {}
     pose, speed, turn_rate = course.start.then(Pose(AXLE)), 0.0, 0.0
@@ -104,7 +122,7 @@ def race(course, seed, traffic="fast", delay_frames=0, unreadable=None, roads=No
     for time in np.arange(0, time_limit + 1, PERIOD).tolist():
         others = {name: schedule.pose(time) for name, schedule in actors.items()}
         referee.observe(time, pose.then(Pose(-AXLE)), 0.0, others)
-        frames.append((time, scene.frame(pose, others)))
+        frames.append((time, scene.frame(pose, others | (extras(time, pose) if extras else {}))))
         for bay in course.bays:
             if scene.shows_panel(pose, bay):
                 if hidden_until.get(bay.number) == math.inf:

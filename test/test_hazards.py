@@ -58,12 +58,13 @@ def test_a_stray_bar_is_outvoted(stray, frames):
     assert guard.crosswalk.y == pytest.approx(0.62, abs=0.01)
 
 
-def first_go(pedestrian, seconds=12.0, poor_light=False):
-    """When a robot that waits at the bar is first let go. The pedestrian is x as a function of time, or None."""
+def first_go(pedestrian, seconds=12.0, poor_light=False, other=(lambda time: None, 0.0)):
+    """When a robot that waits at the bar is first let go. The pedestrian is x as a function of time, or None.
+    The `other` is the same, with its y."""
     guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)
     guard.update(Outlook(-PERIOD, 0.0, Pose(1.24, 0.1, NORTH), 0.0, ROAD, None), BAR, [])
     for time in np.arange(0, seconds, PERIOD):
-        seen = [] if (x := pedestrian(time)) is None else [np.array([x, 0.62])]
+        seen = [np.array([x, y]) for walk, y in ((pedestrian, 0.62), other) if (x := walk(time)) is not None]
         if guard.update(Outlook(time, 0.0, Pose(1.24, 0.37, NORTH), 0.0, ROAD, None), NONE, seen, poor_light) > 0.1:
             return time
     return math.inf
@@ -98,6 +99,39 @@ def test_the_lane_stays_empty_for_as_long_as_the_robot_needs(classic, profile, s
 )
 def test_how_long_it_waits_for(pedestrian, earliest, latest):
     assert earliest <= first_go(pedestrian) <= latest
+
+
+@pytest.mark.parametrize("slip", [-0.1, 0.1])
+@pytest.mark.parametrize("distance", [0.6, 1.0, 1.4])
+def test_a_slip_of_the_odometry_is_no_crossing(slip, distance):
+    """It swings the road and the standing pedestrian about the robot."""
+    guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)
+    bar = np.column_stack([np.full(20, distance - 0.18), np.linspace(-0.1, 0.1, 20)])
+    for step in range(12):
+        robot = Pose(yaw=slip * (step > 5))
+        road = Polyline(robot.to_world(np.array([[-0.3, 0.0], [1.3, 0.0]])))
+        outlook = Outlook(step * PERIOD, 0.0, robot, 0.5, road, None)
+        assert guard.update(outlook, robot.to_world(bar), [robot.to_world(np.array([distance, 0.22]))]) < distance
+
+
+def crosses_at(start):
+    return lambda time: float(np.clip(1.44 - 0.7 * (time - start), 1.0, 1.44))
+
+
+@pytest.mark.parametrize("other_y", [0.56, 0.68], ids=["nearer", "farther"])
+@pytest.mark.parametrize(
+    ("other", "earliest", "latest"),
+    [
+        (crosses_at(2.0), 2.2, 2.8),
+        (lambda time: 1.46, 6.0, 7.8),
+        (lambda time: 1.46 if time < 0.5 else None, 6.4, 7.8),
+        (lambda time: 1.3, math.inf, math.inf),
+    ],
+    ids=["crosses later", "has yet to cross", "is hidden", "stands in the lane"],
+)
+def test_one_crossing_does_not_free_a_crosswalk_where_another(other, other_y, earliest, latest):
+    assert first_go(crosses_at(1.0)) < 1.6
+    assert earliest <= first_go(crosses_at(1.0), other=(other, other_y)) <= latest
 
 
 def test_tail_lamps_are_not_a_stop_bar():

@@ -1,4 +1,4 @@
-"""Decides when a crosswalk may be crossed.
+"""Stops for anyone in the lane, and decides when a crosswalk may be crossed.
 
 A pedestrian can step into the lane faster than the robot can stop, so an empty lane proves nothing. But one who has
 just crossed rests for a while. The robot goes when it can clear the stripes within that rest, or before a slow walker
@@ -12,12 +12,11 @@ import numpy as np
 
 from lpr_agent.geometry import Pose
 from lpr_agent.hazards.outlook import Outlook
-from lpr_agent.hazards.pedestrian import PedestrianTrack
+from lpr_agent.hazards.pedestrian import PedestrianTrack, PedestrianTracker
 from lpr_agent.motion import BodySettings, LimitSettings
 from lpr_agent.settings import Settings, parameter
 
 _CLEARANCE_M = 0.03  # beyond the lane's edge
-_RECENT_S = 0.35
 _BAR_SHOWS_WITHIN = 3.4  # lane widths
 _MARGIN_S = 0.1
 _PACE_ERROR = 1.1
@@ -41,37 +40,80 @@ class CrosswalkGuard:
         self, settings: CrosswalkSettings, body: BodySettings, limits: LimitSettings, lane_width: float
     ) -> None:
         self._settings, self._body, self.limits, self._width = settings, body, limits, lane_width
-        self.pedestrian = PedestrianTrack()
+        self.pedestrians = PedestrianTracker(settings.patience)
         self.crosswalk: Pose | None = None  # its middle, heading along the road
         self._arrived = math.inf
         self._going = False
         self._bar_votes = 0
 
     def update(
-        self, outlook: Outlook, stop_bar: np.ndarray, pedestrians: list[np.ndarray], poor_light: bool = False
+        self,
+        outlook: Outlook,
+        stop_bar: np.ndarray,
+        pedestrians: list[np.ndarray],
+        poor_light: bool = False,
+        stand_off: float = 0.0,
     ) -> float:
-        """How far the robot may drive. Places are in the odometry frame."""
-        self._track_crosswalk(outlook, stop_bar)
-        self.pedestrian.update(outlook.time, outlook.pose.position, self._nearest(outlook, pedestrians), poor_light)
-        middle = outlook.ahead(self.crosswalk.position)[0] if self.crosswalk else self._pedestrian_ahead(outlook)
-        if middle is None:
-            self._going, self._arrived = False, math.inf
-            return math.inf
-        to_bar = middle - self._settings.bar_distance - self._body.front
-        to_stripes = middle - self._settings.stripe_length / 2 - self._body.front
-        to_bar = min(to_bar, self._while_in_view(outlook))
-        self._arrived = min(self._arrived, outlook.time) if to_bar < self._width / 4 else math.inf
-        too_late_to_stop = self._going and outlook.speed > self.limits.approach_speed(to_stripes - 0.02)
-        self._going = too_late_to_stop or self._gap_is_safe(outlook, middle)
-        return math.inf if self._going else max(to_bar, 0.0)
+        """How far the robot may drive. Places are in the odometry frame, and show well from `stand_off` away."""
+        self._track_crosswalk(outlook, stop_bar, stand_off)
+        by_the_road = [place for place in pedestrians if abs(outlook.ahead(place)[1]) < 2 * self._width]
+        self.pedestrians.update(outlook, by_the_road, poor_light)
+        tracks, waiting, room = self.pedestrians.tracks, [], math.inf
+        if self.crosswalk:
+            middle = outlook.ahead(self.crosswalk.position)[0]
+            waiting = [track for track in tracks if self._is_at(outlook, track, middle)]
+            room = self._room_at_crosswalk(outlook, middle, waiting, stand_off)
+        for track in tracks:
+            room = min(room, self._room_before_person(outlook, track, track in waiting, stand_off))
+        return max(room, 0.0)
 
-    def _track_crosswalk(self, outlook: Outlook, stop_bar: np.ndarray) -> None:
+    def _is_at(self, outlook: Outlook, track: PedestrianTrack, middle: float) -> bool:
+        along, offset = outlook.ahead(track.place)
+        error = track.range_error
+        return abs(along - middle) < self._settings.bar_distance + error and abs(offset) < 2 * self._width + error
+
+    def _room_at_crosswalk(
+        self, outlook: Outlook, middle: float, waiting: list[PedestrianTrack], stand_off: float
+    ) -> float:
+        room = self._room_before(outlook, middle, waiting, stand_off)
+        self._arrived = min(self._arrived, outlook.time) if room < self._width / 4 else math.inf
+        to_stripes = middle - self._settings.stripe_length / 2 - self._body.front
+        too_late_to_stop = self._going and outlook.speed >= self.limits.approach_speed(to_stripes - 0.02)
+        safe = all(self._leaves_a_gap(outlook, track, middle) or self._stands_by(outlook, track) for track in waiting)
+        looked = bool(waiting) or outlook.time - self._arrived > self._settings.empty_wait
+        self._going = too_late_to_stop or (safe and looked)
+        return math.inf if self._going else room
+
+    def _room_before_person(
+        self, outlook: Outlook, track: PedestrianTrack, at_crosswalk: bool, stand_off: float
+    ) -> float:
+        """Anyone who stays in the lane stops the robot, even one that has been let go."""
+        along, offset = outlook.ahead(track.place)
+        if along <= 0 or not track.in_view(outlook.time):
+            return math.inf
+        in_lane = abs(offset) < self._width / 2 + _CLEARANCE_M
+        # A pedestrian shows from farther off than a stop bar, so a distant one may be at a crosswalk.
+        may_cross = along > _BAR_SHOWS_WITHIN * self._width and abs(offset) < 1.5 * self._width
+        if in_lane and not self._steps_aside(outlook, track, along - max(self._body.front, stand_off)):
+            return self._room_before(outlook, along, [track], stand_off)
+        if (in_lane or may_cross) and not at_crosswalk and not self._leaves_a_gap(outlook, track, along):
+            return self._room_before(outlook, along, [track], stand_off if in_lane else 0.0)
+        return math.inf
+
+    def _room_before(self, outlook: Outlook, middle: float, people: list[PedestrianTrack], stand_off: float) -> float:
+        """Up to the stop bar of a crossing with that middle, or less if someone would near the edge of the view."""
+        rooms = [middle - max(self._settings.bar_distance + self._body.front, stand_off)]
+        for along, offset in (outlook.ahead(track.place) for track in people if not track.is_lost(outlook.time)):
+            rooms.append(along - self._body.front - abs(offset) / math.tan(self._settings.watch_angle))
+        return min(rooms)
+
+    def _track_crosswalk(self, outlook: Outlook, stop_bar: np.ndarray, stand_off: float) -> None:
         reach = self._settings.bar_distance
         if self.crosswalk is not None:
             beyond = float(self.crosswalk.to_local(outlook.pose.position)[0])
             if beyond > reach or abs(outlook.ahead(self.crosswalk.position)[1]) > self._width:
                 self.crosswalk, self._arrived, self._going = None, math.inf, False
-            elif beyond > -2 * reach:
+            elif beyond > -reach - max(reach, stand_off):
                 return  # the near bar is passing out of view, and the far one must not be taken for it
         if not len(stop_bar):
             return
@@ -99,35 +141,30 @@ class CrosswalkGuard:
         self._bar_votes = self._bar_votes + 1 if abs(bar - believed) < reach / 2 else 1
         return True
 
-    def _pedestrian_ahead(self, outlook: Outlook) -> float | None:
-        """A pedestrian shows from farther off than a stop bar. Nearer, with no bar, only one in the lane matters."""
-        track = self.pedestrian
-        if track.place is None or outlook.time - track.last_seen > _RECENT_S:
-            return None
-        along, offset = outlook.ahead(track.place)
-        reach = 1.5 * self._width if along > _BAR_SHOWS_WITHIN * self._width else self._width / 2 + _CLEARANCE_M
-        return along if along > 0 and abs(offset) < reach else None
+    def _sideways(self, outlook: Outlook, track: PedestrianTrack) -> float:
+        """How much of the way that it last walked is to the road's left, from -1 to 1."""
+        road = outlook.path.pose_at(outlook.here + outlook.ahead(track.place)[0], self._width)
+        return float(Pose(yaw=road.yaw).to_local(track.direction)[1])
 
-    def _while_in_view(self, outlook: Outlook) -> float:
-        """How far the robot can drive before the pedestrian nears the edge of its view."""
-        if self.pedestrian.place is None:
-            return math.inf
-        along, offset = outlook.ahead(self.pedestrian.place)
-        return along - self._body.front - abs(offset) / math.tan(self._settings.watch_angle)
+    def _steps_aside(self, outlook: Outlook, track: PedestrianTrack, distance: float) -> bool:
+        """Whether it is on its way out of the lane, and will be clear of the robot when that has driven so far."""
+        offset = outlook.ahead(track.place)[1]
+        time = outlook.time - track.last_seen + self.limits.travel_time(distance, outlook.speed, self.limits.max_speed)
+        reached = abs(offset) + track.least_pace * time / _PACE_ERROR
+        return self._sideways(outlook, track) * offset > 0 and reached > self._body.half_width + _CLEARANCE_M
 
-    def _nearest(self, outlook: Outlook, pedestrians: list[np.ndarray]) -> np.ndarray | None:
-        places = [(outlook.ahead(place), place) for place in pedestrians]
-        by_the_road = [(along, place) for (along, offset), place in places if abs(offset) < 2 * self._width]
-        return min(by_the_road, key=lambda found: found[0], default=(0, None))[1]
+    def _stands_by(self, outlook: Outlook, track: PedestrianTrack) -> bool:
+        """Whether it has stood beside the road for so long that it is not crossing."""
+        beside = abs(outlook.ahead(track.place)[1]) > self._width / 2 + _CLEARANCE_M
+        still_for = outlook.time - max(self._arrived, track.watched_since, track.last_walked)
+        return beside and still_for > self._settings.patience and not track.is_lost(outlook.time)
 
-    def _gap_is_safe(self, outlook: Outlook, middle: float) -> bool:
-        settings, track, now = self._settings, self.pedestrian, outlook.time
-        if track.place is None:
-            # One who was here a moment ago is hidden, not gone.
-            return now - self._arrived > settings.empty_wait and now - track.last_seen > settings.patience
-        along, offset = outlook.ahead(track.place)
-        crossing = Pose(yaw=outlook.path.pose_at(outlook.here + along, self._width).yaw + math.pi / 2)
-        sideways = float(crossing.to_local(track.direction)[0])
+    def _leaves_a_gap(self, outlook: Outlook, track: PedestrianTrack, middle: float) -> bool:
+        """Whether the way that it walks keeps it out of the lane while the robot passes."""
+        settings, now = self._settings, outlook.time
+        if track.is_lost(now):
+            return False  # one who was here a moment ago is hidden, not gone
+        offset, sideways = outlook.ahead(track.place)[1], self._sideways(outlook, track)
         beyond_line, has_crossed = abs(offset) - self._width / 2, sideways * offset > 0
         half_stripes = settings.stripe_length / 2
         cruise = min(settings.crossing_speed, self.limits.max_speed, max(outlook.top_speed, 0.01))
@@ -140,11 +177,6 @@ class CrosswalkGuard:
         slowest, fastest = (pace / max(abs(sideways), 0.5) for pace in track.pace or (0.0, math.inf))
         if has_crossed:
             out_of_lane = beyond_line + slowest * to_enter / _PACE_ERROR > _CLEARANCE_M
-            if out_of_lane and now + to_clear < track.last_walked + settings.min_rest:
-                return True
-        elif slowest > fastest / 2 and beyond_line > fastest * _PACE_ERROR * to_clear:
-            return True  # it has set off, but so slowly and steadily that the robot will be gone
-        return (
-            beyond_line > _CLEARANCE_M
-            and now - max(self._arrived, track.watched_since, track.last_walked) > settings.patience
-        )
+            return out_of_lane and now + to_clear < track.last_walked + settings.min_rest
+        # It may have set off, but so slowly and steadily that the robot will be gone.
+        return slowest > fastest / 2 and beyond_line > fastest * _PACE_ERROR * to_clear

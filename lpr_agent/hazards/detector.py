@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpr_agent.hazards.crosswalk import CrosswalkGuard, CrosswalkSettings
+from lpr_agent.hazards.obstacles import ObstacleMemory
 from lpr_agent.hazards.outlook import Outlook
 from lpr_agent.hazards.sightings import PedestrianSettings, Sightings, find_sightings
 from lpr_agent.hazards.vehicle import VehicleGuard, VehicleSettings
@@ -41,6 +42,7 @@ class HazardDetector:
         shared = (settings.body, settings.limits, settings.view.lane_width)
         self.crosswalk = CrosswalkGuard(settings.crosswalk, *shared)
         self.vehicle = VehicleGuard(settings.vehicle, *shared)
+        self._obstacles = ObstacleMemory()
         self.view: GroundView | None = None
         self._lately: deque[list[np.ndarray]] = deque(maxlen=2)  # the pedestrians of the last frames
 
@@ -60,8 +62,11 @@ class HazardDetector:
         if poor_light:  # one false sighting beside a true one would pass for a crossing just ended
             reach = self.settings.view.lane_width
             pedestrians = [feet for feet in pedestrians if any(math.dist(feet, other) < reach for other in earlier)]
+        standing = np.vstack([seen.vehicle, *map(outlook.pose.to_local, pedestrians)])
+        hidden = self._obstacles.update(outlook.time, outlook.pose, standing, self.view, seen.fan)
+        stand_off = self.view.watching_distance
         return Hazards(
-            self.crosswalk.update(outlook, to_world(seen.stop_bar), pedestrians, poor_light),
-            self.vehicle.update(outlook, to_world(seen.vehicle)),
+            self.crosswalk.update(outlook, to_world(seen.stop_bar), pedestrians, poor_light, stand_off),
+            self.vehicle.update(outlook, to_world(seen.vehicle), hidden, stand_off),
             seen,
         )

@@ -1,69 +1,146 @@
-"""Follows one pedestrian over frames, to learn when it last walked."""
+"""Follows each pedestrian by the road over frames, to learn when it last walked."""
 
 import math
+import statistics
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
+from lpr_agent.hazards.outlook import Outlook
+
 _WINDOW_S = 0.85
 _BLINK_S = 0.35
-_FORGET_AFTER_S = 1.5
+_LOST_AFTER_S = 1.5
+_SURE = 3  # sightings. Fewer may be noise
 _PACES = 4  # two from each of two frames
 # A step counts as walking when it exceeds the noise of a sighting, which grows with distance.
 _NOISE_M, _NOISE_PER_M = 0.012, 0.035
 _POOR_LIGHT_NOISE = 2.0  # times as much
+_RANGE_ERROR = 0.25  # a share of the range
+_RUN_ON_ERROR = 0.2  # sideways, for each metre beyond the path's end
+_STEADY_SHARE = 0.5  # of the path's length, past which it may swing for a frame
+
+
+class _Sighting(NamedTuple):
+    time: float
+    viewpoint: np.ndarray
+    place: np.ndarray
+    offset: float  # to the left of the lane's middle
+    offset_error: float  # beyond the path's end, where the road is a guess
+
+    def across(self) -> np.ndarray:
+        """The direction to the left of the line of sight."""
+        x, y = self.place - self.viewpoint
+        return np.array([-y, x]) / math.hypot(x, y)
 
 
 class PedestrianTrack:
     """Places are in the odometry frame."""
 
-    def __init__(self) -> None:
-        self._sightings: deque[tuple[float, np.ndarray, np.ndarray]] = deque()  # time, robot and place
+    def __init__(self, place: np.ndarray) -> None:
+        self._sightings: deque[_Sighting] = deque()
+        self._offsets: deque[float] = deque(maxlen=3)
+        self.place, self.range_error, self.count = place, 0.0, 0
         self.watched_since = self.last_seen = self.last_walked = -math.inf
-        self.place: np.ndarray | None = None
         self.direction = np.zeros(2)  # in which it last walked
         self._last_step = np.zeros(2)  # its direction in the last frame, or none
         self._paces: deque[float] = deque(maxlen=_PACES)
+        self.least_pace = 0.0  # when it was last seen
 
     @property
     def pace(self) -> tuple[float, float] | None:
         """Its least and greatest speed of late, while it is walking steadily."""
         return (min(self._paces), max(self._paces)) if len(self._paces) == _PACES else None
 
-    def update(self, time: float, robot: np.ndarray, place: np.ndarray | None, poor_light: bool = False) -> None:
+    def in_view(self, time: float) -> bool:
+        return time - self.last_seen <= _BLINK_S
+
+    def is_lost(self, time: float) -> bool:
+        """Whether it has been hidden for so long that it could be doing anything."""
+        return time - self.last_seen >= _LOST_AFTER_S
+
+    def miss(self) -> None:
+        self._last_step = np.zeros(2)
+        self._paces.clear()
+
+    def see(self, outlook: Outlook, place: np.ndarray, poor_light: bool) -> None:
         """In poor light one misplaced sighting can look like a step, so it takes two steps the same way."""
-        if place is not None and self.place is not None and not self._could_be(time, robot, place):
-            self.place = None
-        if self.place is None or not 0 < time - self.last_seen < _FORGET_AFTER_S:
-            self._sightings.clear()
-            self.place, self.last_walked, self.direction = None, -math.inf, np.zeros(2)
-        last_step, self._last_step = self._last_step, np.zeros(2)
-        if place is None:
-            self._paces.clear()
-            return
-        if not self._sightings or time - self.last_seen > _BLINK_S:
+        time, (offset, offset_error) = outlook.time, self._offset(outlook, place)
+        if self.is_lost(time):
+            self.last_walked, self.direction = -math.inf, np.zeros(2)
+        if not self.in_view(time):
             self.watched_since = time
-        while self._sightings and self._sightings[0][0] < time - _WINDOW_S:
+        while self._sightings and self._sightings[0].time < time - _WINDOW_S:
             self._sightings.popleft()
+        last_step, self._last_step = self._last_step, np.zeros(2)
         paces = []
-        for then, viewpoint, before in reversed(self._sightings):
+        for before in reversed(self._sightings):
             # Range is far noisier than bearing, so only a step off the earlier line of sight counts.
-            distance = math.dist(before, viewpoint)
-            across = np.array([viewpoint[1] - before[1], before[0] - viewpoint[0]]) / distance
-            step = float((place - before) @ across)
-            paces.append(abs(step) / (time - then))
-            if abs(step) > (_NOISE_M + _NOISE_PER_M * distance) * (_POOR_LIGHT_NOISE if poor_light else 1):
+            across = before.across()
+            step = float((place - before.place) @ across)
+            paces.append(abs(step) / (time - before.time))
+            noise = _NOISE_M + _NOISE_PER_M * math.dist(before.place, before.viewpoint)
+            noise *= _POOR_LIGHT_NOISE if poor_light else 1
+            # A slip in the odometry's heading moves a distant person too, but it moves the road with them.
+            over_the_road = math.copysign(1, step) * (offset - before.offset) - offset_error - before.offset_error
+            if abs(step) > noise and over_the_road > max(noise, abs(step) / 2):
                 self._last_step = math.copysign(1, step) * across
                 if not poor_light or self._last_step @ last_step > 0:
                     self.direction = self._last_step
-                    self.last_walked = max(self.last_walked, then)  # it has walked at some time since
+                    self.last_walked = max(self.last_walked, before.time)  # it has walked at some time since
                     self._paces.extend((paces[0], paces[-1]))
                 break
         else:
             self._paces.clear()
-        self._sightings.append((time, robot, place))
-        self.place, self.last_seen = place, time
+        self._sightings.append(_Sighting(time, outlook.pose.position, place, offset, offset_error))
+        self.place, self.last_seen, self.count = place, time, self.count + 1
+        self.least_pace = self.pace[0] if self.pace else 0.0
+        self.range_error = _RANGE_ERROR * math.dist(place, outlook.pose.position)
 
-    def _could_be(self, time: float, robot: np.ndarray, place: np.ndarray) -> bool:
-        assert self.place is not None
-        return math.dist(place, self.place) < 0.1 + 0.25 * math.dist(place, robot) + min(time - self.last_seen, 0.6)
+    def _offset(self, outlook: Outlook, place: np.ndarray) -> tuple[float, float]:
+        """How far to the left of the lane's middle it stands, and by how much that may be off."""
+        along, offset = outlook.ahead(place)
+        self._offsets.append(offset)
+        if along < _STEADY_SHARE * outlook.known:
+            return offset, 0.0
+        return statistics.median(self._offsets), _RUN_ON_ERROR * max(along - outlook.known, 0.0)
+
+    def mismatch(self, outlook: Outlook, place: np.ndarray) -> float:
+        """How badly a sighting fits this pedestrian; infinite if it cannot be the same one."""
+        distance, unseen = math.dist(place, self.place), outlook.time - self.last_seen
+        if distance > 0.1 + _RANGE_ERROR * math.dist(place, outlook.pose.position) + min(unseen, 0.6):
+            return math.inf
+        aside = abs(float((place - self.place) @ self._sightings[-1].across()))
+        return aside + _RANGE_ERROR * distance
+
+
+class PedestrianTracker:
+    def __init__(self, memory: float) -> None:
+        """One who goes out of sight is kept for `memory` seconds."""
+        self._memory = max(memory, _LOST_AFTER_S)
+        self.tracks: list[PedestrianTrack] = []
+
+    def update(self, outlook: Outlook, places: list[np.ndarray], poor_light: bool) -> None:
+        """Pairs sightings with tracks, the best fit first. Those in view come before those that have been hidden."""
+        time = outlook.time
+        self.tracks = [
+            track
+            for track in self.tracks
+            if 0 < time - track.last_seen < self._memory and (track.count >= _SURE or track.in_view(time))
+        ]
+        pairs = sorted(
+            (not track.in_view(time), mismatch, index, number)
+            for index, track in enumerate(self.tracks)
+            for number, place in enumerate(places)
+            if (mismatch := track.mismatch(outlook, place)) < math.inf
+        )
+        unseen, unclaimed = dict(enumerate(self.tracks)), dict(enumerate(places))
+        for *_, index, number in pairs:
+            if index in unseen and number in unclaimed:
+                unseen.pop(index).see(outlook, unclaimed.pop(number), poor_light)
+        for track in unseen.values():
+            track.miss()
+        for place in unclaimed.values():
+            self.tracks.append(PedestrianTrack(place))
+            self.tracks[-1].see(outlook, place, poor_light)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from lpr_agent.geometry import Pose
 from lpr_agent.settings import Settings, parameter
 from lpr_agent.vision.camera import Camera
 from lpr_agent.vision.colours import hsv_range, mask
@@ -17,8 +18,10 @@ _MIN_BAR_CELLS = 6
 _MIN_TYRE_COLUMNS = 2
 _PANEL_COLUMNS = 41  # more than the widest panel covers
 _JUST_BEFORE = np.arange(1, 7)[:, None]  # rows
+_ROAD_BEFORE = 3  # of those, at the least
 _MAX_CANDIDATES = 12
 _LEGS_TO_SOLES = 1.07
+_MISPLACED = 0.4  # a share of the range
 _BAND_DEPTH = 1.4  # in poor light, each band reaches this many times as far as it starts
 
 
@@ -37,6 +40,7 @@ class Sightings:
     stop_bar: np.ndarray
     pedestrians: list[np.ndarray]
     vehicle: np.ndarray  # where its tyres and its underside meet the road
+    fan: Fan
 
 
 def find_sightings(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray) -> Sightings:
@@ -45,11 +49,11 @@ def find_sightings(view: GroundView, settings: PedestrianSettings, rgb: np.ndarr
     pedestrians, vehicle = _pedestrians(view, settings, rgb), _vehicle(view, fan)
     if view.restorer.active:  # noise makes trousers of a dark wood
         pedestrians = [feet for feet in pedestrians if _stands_on_ground(view, fan, feet)]
-    for feet in pedestrians:  # legs in shade are as dark as tyres
+    for feet in pedestrians:  # legs in shade are as dark as tyres, but each person is tracked as one
         bearing = np.arctan2(vehicle[:, 1], vehicle[:, 0]) - np.arctan2(feet[1], feet[0])
         nearer = np.hypot(*vehicle.T) < 0.8 * np.hypot(*feet)
         vehicle = vehicle[nearer | (np.abs(bearing) * np.hypot(*feet) > settings.height / 2)]
-    return Sightings(bar if len(bar) >= _MIN_BAR_CELLS else bar[:0], pedestrians, vehicle)
+    return Sightings(bar if len(bar) >= _MIN_BAR_CELLS else bar[:0], pedestrians, vehicle, fan)
 
 
 def _stands_on_ground(view: GroundView, fan: Fan, feet: np.ndarray) -> bool:
@@ -65,15 +69,17 @@ def _vehicle(view: GroundView, fan: Fan) -> np.ndarray:
     """Dark things that stand on the road. Trunks and walls stand on the verge."""
     rows, columns = fan.clear_rows, np.arange(len(fan.clear_rows))
     before = fan.surfaces.take(np.maximum(rows - _JUST_BEFORE, 0) * len(columns) + columns)
-    on_road = ((before == Surface.ROAD.value).sum(axis=0) >= 3) & (before != Surface.VERGE.value).all(axis=0)
+    on_road = (before == Surface.ROAD.value).sum(axis=0) >= _ROAD_BEFORE
+    on_road &= (before != Surface.VERGE.value).all(axis=0)
+    # What stands under the frame and reaches into it has no ground before it, so the road beside it has to do.
+    if (cut_off := (rows < _ROAD_BEFORE) & (np.abs(view.y[0]) < view.settings.lane_width / 3)).any():
+        on_road |= cut_off & (fan.surfaces[0] == Surface.ROAD.value).any()
     if not on_road.any():
         return np.empty((0, 2))
     # A dim panel is as grey as the road, and its text as dark as a tyre, but it has a parked car on both sides.
     # The frame's edge counts as one, since it may have cut that side off.
-    car_rows: np.ndarray = np.concatenate([[0], np.where(fan.behind_car, rows, len(view.x)), [0]]).astype(np.int16)[
-        None
-    ]
-    car_rows = cv2.morphologyEx(car_rows, cv2.MORPH_OPEN, np.ones((1, _PANEL_COLUMNS), np.uint8))[0, 1:-1]
+    cars = np.concatenate([[0], np.where(fan.behind_car, rows, len(view.x)), [0]]).astype(np.int16)
+    car_rows = cv2.morphologyEx(cars[None], cv2.MORPH_OPEN, np.ones((1, _PANEL_COLUMNS), np.uint8))[0, 1:-1]
     found = (on_road & (rows < car_rows - 3)).astype(np.uint8)[None]
     found = cv2.erode(found, np.ones((1, _MIN_TYRE_COLUMNS), np.uint8))[0] > 0
     return view.places(rows[found], columns[found])
@@ -93,10 +99,16 @@ def _pedestrians(view: GroundView, settings: PedestrianSettings, rgb: np.ndarray
     else:
         bands = [(0.85 * split, settings.sight, 1), (nearest, 1.1 * split, 4)]
     found: list[np.ndarray] = []
-    for band in bands:
-        seen = _in_band(view, settings, rgb, *band)
-        found += [feet for feet in seen if all(math.dist(feet, other) > settings.height for other in found)]
+    for feet in sorted((feet for band in bands for feet in _in_band(view, settings, rgb, *band)), key=lambda at: at[0]):
+        if not any(_is_same_person(nearer, feet, settings.height) for nearer in found):
+            found.append(feet)
     return found
+
+
+def _is_same_person(nearer: np.ndarray, feet: np.ndarray, height: float) -> bool:
+    """Bands overlap, and legs may show apart or in part. That can misplace a person's range, but hardly the bearing."""
+    beyond, aside = Pose(yaw=math.atan2(nearer[1], nearer[0])).to_local(feet - nearer).tolist()
+    return bool(abs(aside) < height / 2 and beyond < height + _MISPLACED * math.hypot(*nearer))
 
 
 def _hsv(view: GroundView, strip: np.ndarray, distance: float) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Keeps a gap behind a vehicle, and gives way to one that is about to reach the junction ahead."""
+"""Keeps a gap to whatever stands in the way, and gives way to a vehicle that is about to reach the junction ahead."""
 
 import math
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from lpr_agent.settings import Settings, parameter
 _MEMORY_S = 0.3  # bridges frames in which a vehicle ahead goes unseen
 _MAX_TYRE_POINTS = 60
 _GIVE_WAY_MEMORY_S = 1.0  # and one behind a trunk, or at the edge of the view
+_NOTHING = np.empty((0, 2))
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,30 @@ class VehicleGuard:
         self._tyres: np.ndarray = np.empty((0, 2))
         self._seen = self._approaching = -math.inf
 
-    def update(self, outlook: Outlook, tyres: np.ndarray) -> float:
-        """How far the robot may drive. Places are in the odometry frame."""
+    def update(
+        self, outlook: Outlook, tyres: np.ndarray, hidden: np.ndarray = _NOTHING, stand_off: float = 0.0
+    ) -> float:
+        """How far the robot may drive. Places are in the odometry frame.
+
+        `hidden` are obstacles that it remembers. It stops at least `stand_off` from any, so as to see it leave.
+        """
         if len(tyres):
             self._tyres, self._seen = tyres[:: len(tyres) // _MAX_TYRE_POINTS + 1], outlook.time
         elif not 0 <= outlook.time - self._seen < _GIVE_WAY_MEMORY_S:
             self._tyres = tyres
-        return max(0.0, min(self._following(outlook), self._giving_way(outlook)))
+        recent = self._tyres if outlook.time - self._seen <= _MEMORY_S else _NOTHING
+        # A vehicle overhangs its tyres, and may swerve. What is only remembered counts if the robot would touch it.
+        nearest = min(self._nearest(outlook, recent, self._width / 4), self._nearest(outlook, hidden, self._width / 10))
+        following = nearest - max(self._body.front + self._settings.gap, stand_off)
+        return max(0.0, min(following, self._giving_way(outlook)))
 
-    def _following(self, outlook: Outlook) -> float:
-        if not len(self._tyres) or outlook.time - self._seen > _MEMORY_S:
+    def _nearest(self, outlook: Outlook, places: np.ndarray, margin: float) -> float:
+        """How far along the path the first place is that the robot would pass within the margin."""
+        if not len(places):
             return math.inf
-        along, offsets = outlook.path.project(self._tyres)
-        ahead = along[(np.abs(offsets) < self._body.half_width + self._width / 4) & (along > outlook.here)]
-        return float(ahead.min(initial=math.inf)) - outlook.here - self._body.front - self._settings.gap
+        along, offsets = outlook.path.project(places)
+        ahead = along[(np.abs(offsets) < self._body.half_width + margin) & (along > outlook.here)]
+        return float(ahead.min(initial=math.inf)) - outlook.here
 
     def _giving_way(self, outlook: Outlook) -> float:
         junction = outlook.give_way

@@ -19,6 +19,7 @@ CELLS_PER_LANE = 22
 _BEARINGS = 256
 _COLUMNS = np.arange(_BEARINGS)
 _SEAM_PX = 4
+_WATCHING_ROWS = 6
 _STRANGE_ROWS = 35  # farther off, blurred stripes look as solid, so only dark things and cars count
 _SEAM_COLUMNS = np.ones((1, 5), np.uint8)
 _GROUND_BEHIND_A_DROP = 0.15  # share of the cells, at the least
@@ -74,6 +75,7 @@ class GroundView:
             lens.spread * math.cos(mount.pitch),
         )
         self.x = np.arange(self._first, settings.sight, settings.cell)
+        self.watching_distance = self._first + _WATCHING_ROWS * settings.cell  # from which a thing's foot shows well
         self.y = (self.x[:, None] - self._apex) * np.linspace(self._spread, -self._spread, _BEARINGS)
         columns, rows = self.camera.pixels(np.broadcast_to(self.x[:, None], self.y.shape), self.y)
         self._in_frame = np.uint8(255) * ((columns > -1) & (columns < width) & (rows > -1) & (rows < height))
