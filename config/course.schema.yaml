@@ -17,7 +17,7 @@ properties:
       junction: {type: number, minimum: 0, maximum: 0.2}
   junctions:
     type: object
-    minProperties: 2
+    minProperties: 1
     maxProperties: 40
     propertyNames: {type: [string, integer], pattern: '^[\w-]{1,40}$'}
     additionalProperties: {$ref: "#/$defs/point"}

@@ -107,7 +107,7 @@ def _check_network(layout: Layout) -> None:
     for name, place in course.junctions.items():
         if name not in reached:
             _refuse(f"junction {name}", place, f"cannot be reached from {course.roads[0].start}")
-    if not isinstance(layout.enclosed, shapely.Polygon):
+    if not layout.loops or not isinstance(layout.ring.buffer(1e-3), shapely.Polygon):
         raise LprError("the roads form no single outer ring to lap")
 
 

@@ -72,6 +72,8 @@ def _build(name: str, document: dict[str, Any]) -> Course:
         junctions = {LOOP: roads[0].centre.points[0]}
     else:
         junctions = {str(key): _point(at) for key, at in document["junctions"].items()}
+        if list(junctions) == [LOOP]:
+            raise LprError(f"junctions: a course's only junction cannot be named {LOOP}")
         roads = [_road(number, places, junctions) for number, places in enumerate(document["roads"], 1)]
     corners, lane_width = document.get("corners", {}), document.get("lane_width", 0.22)
     if any(math.isnan(size) for size in (lane_width, corners.get("bend", 0), corners.get("junction", 0))):

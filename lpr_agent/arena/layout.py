@@ -72,15 +72,16 @@ class Layout:
         return shapely.union_all([Polygon(hole) for hole in self.asphalt.interiors])
 
     @cached_property
-    def enclosed(self) -> shapely.Geometry:
-        """All that the roads' centre lines surround."""
+    def loops(self) -> list[shapely.LinearRing]:
+        """The outlines of all that the roads' centre lines surround. A figure of eight has two, and most have one."""
         centres = [shapely.LineString(road.centre.points) for road in self.course.roads]
-        return shapely.union_all(shapely.get_parts(shapely.polygonize(centres)))
+        enclosed = shapely.union_all(shapely.get_parts(shapely.polygonize(centres)))
+        return [part.exterior for part in shapely.get_parts(enclosed)]
 
     @cached_property
-    def ring(self) -> shapely.LinearRing:
+    def ring(self) -> shapely.Geometry:
         """The centre line of the outer ring."""
-        return self.enclosed.exterior
+        return shapely.MultiLineString([loop.coords for loop in self.loops])
 
     def on_ring(self, road: Road) -> bool:
         return bool(self.ring.distance(shapely.Point(road.centre.at(road.centre.length / 2))) < 1e-3)

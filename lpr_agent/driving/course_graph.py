@@ -76,6 +76,7 @@ class CourseGraph:
         self.start, self.start_distance, self.start_heading = self._known(*arm), float(distance), float(heading)
         self.lap_roads = sum(way.on_lap for way in self.ways.values()) // 2
         self.traffic_length = sum(way.length for way in self.ways.values() if way.with_traffic)
+        self.short_cuts = {(arm, onward) for arm in self.ways for onward in self._short_cuts(arm)}
 
     def exits(self, arm: Arm) -> dict[Arm, float]:
         """The ways on from the junction that an arm leads to, each with the turn into it."""
@@ -85,6 +86,23 @@ class CourseGraph:
             for other in self.ways
             if other.junction == back.junction and other != back
         }
+
+    def _short_cuts(self, arm: Arm) -> list[Arm]:
+        """Where the ring touches itself, the ways on by which a lap could leave some of it out."""
+        back, onward = self.ways[arm].back, sorted(self._lap_exits(arm), key=self.exits(arm).__getitem__)
+        if not self.ways[arm].on_lap or len(onward) < 2:
+            return []
+        reached, fresh = set(), {back}
+        while fresh:  # back round this loop, as far as the junction
+            reached |= fresh
+            inner = (way for way in fresh if self.ways[way].back.junction != back.junction)
+            fresh = {other for way in inner for other in self._lap_exits(way)} - reached
+        same_loop = [other for other in onward if self.ways[other].back in reached]
+        # Crossing over reverses the sense of the lap, so that it could come back by a road that it has driven.
+        return same_loop + (onward[1:-1] if self.lap_roads > 2 else [])
+
+    def _lap_exits(self, arm: Arm) -> list[Arm]:
+        return [other for other in self.exits(arm) if self.ways[other].on_lap]
 
     def _add_road(self, text: str) -> None:
         pattern = f"{_ARM} {_ARM} {_NUMBER}((?: lap| traffic)*)"

@@ -94,7 +94,7 @@ class Mission:
         arm = min(exits, key=lambda arm: abs(exits[arm] - progress.last_turn))
         unread = frozenset(bay for bay in standing.unread if self._visits[bay] < self.settings.max_visits)
         following = standing.following and graph.ways[arm].with_traffic
-        self._standing, self._skipped = Standing(arm, standing.lap_left_at_end(graph), unread, following), (0.0, 0.0)
+        self._standing, self._skipped = Standing(arm, standing.lap_left_on(graph, arm), unread, following), (0.0, 0.0)
 
     def gate_said(self, time: float, reason: str, speed: float) -> None:
         """Being held up behind a vehicle calls for another plan."""

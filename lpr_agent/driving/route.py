@@ -31,6 +31,11 @@ class Standing:
             return 0
         return self.lap_left - 1 if graph.ways[self.arm].on_lap else graph.lap_roads
 
+    def lap_left_on(self, graph: CourseGraph, onward: Arm) -> int:
+        """On setting off down the next arm. A short cut begins the lap again."""
+        left = self.lap_left_at_end(graph)
+        return graph.lap_roads if left and (self.arm, onward) in graph.short_cuts else left
+
     def unread_at_end(self, graph: CourseGraph) -> frozenset[int]:
         """If every bay on the way is read."""
         return frozenset(bay for bay in self.unread if graph.bays[bay].arm != self.arm)
@@ -61,7 +66,7 @@ def plan(graph: CourseGraph, start: Standing, traffic_first: bool) -> Plan:
             following = standing.following and way.with_traffic
             untimely = way.with_traffic and traffic_first != bool(lap_left) and bool(start.lap_left)
             step = way.length * (1 + FOLLOWING_COST * following + _UNTIMELY_TRAFFIC_COST * untimely)
-            onward = Standing(arm, lap_left, unread, following)
+            onward = Standing(arm, standing.lap_left_on(graph, arm), unread, following)
             heapq.heappush(queue, (cost + step + _TURN_COST * abs(turn), next(order), onward, (*arms, arm)))
     missed = set.intersection(*(set(standing.unread_at_end(graph)) for standing in done))
     goal = f"bay {min(missed)}" if missed else "a full lap and every bay"
