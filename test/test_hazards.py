@@ -114,6 +114,20 @@ def test_a_slip_of_the_odometry_is_no_crossing(slip, distance):
         assert guard.update(outlook, robot.to_world(bar), [robot.to_world(np.array([distance, 0.22]))]) < distance
 
 
+def test_a_slip_at_the_bar_is_no_crossing_though_the_path_has_yet_to_follow_it():
+    assert first_go(lambda time: 1.44 + 0.03 * (time > 1)) >= 6
+
+
+def test_a_guess_at_the_road_beyond_a_corner_does_not_bear_out_a_step():
+    guard = CrosswalkGuard(CrosswalkSettings(), *SHARED)
+    for step in range(8):
+        heading, aside = (0.0, -0.33) if step > 3 else (-0.29, -0.2)
+        road = Polyline(np.array([[-0.3, 0.0], [0.7, 0.0], Pose(0.7, 0.0, heading).then(Pose(0.6))[:2]]))
+        outlook = Outlook(step * PERIOD, 0.0, Pose(), 1.6, road, None)
+        guard.update(outlook, NONE, [np.array([2.6, aside])])
+    assert [track.last_walked for track in guard.pedestrians.tracks] == [-math.inf]
+
+
 def crosses_at(start):
     return lambda time: float(np.clip(1.44 - 0.7 * (time - start), 1.0, 1.44))
 

@@ -18,7 +18,8 @@ _PACES = 4  # two from each of two frames
 _NOISE_M, _NOISE_PER_M = 0.012, 0.035
 _POOR_LIGHT_NOISE = 2.0  # times as much
 _RANGE_ERROR = 0.25  # a share of the range
-_RUN_ON_ERROR = 0.2  # sideways, for each metre beyond the path's end
+_UNSEEN_CURVATURE = 1.0  # allowed for in the road beyond the path's end, 1/m
+_TRAILING_M = 0.02  # by which the path near the robot, which is kept from frame to frame, may trail a slip
 _STEADY_SHARE = 0.5  # of the path's length, past which it may swing for a frame
 
 
@@ -67,6 +68,7 @@ class PedestrianTrack:
     def see(self, outlook: Outlook, place: np.ndarray, poor_light: bool) -> None:
         """In poor light one misplaced sighting can look like a step, so it takes two steps the same way."""
         time, (offset, offset_error) = outlook.time, self._offset(outlook, place)
+        along = outlook.ahead(place)[0]
         if self.is_lost(time):
             self.last_walked, self.direction = -math.inf, np.zeros(2)
         if not self.in_view(time):
@@ -84,6 +86,8 @@ class PedestrianTrack:
             noise *= _POOR_LIGHT_NOISE if poor_light else 1
             # A slip in the odometry's heading moves a distant person too, but it moves the road with them.
             over_the_road = math.copysign(1, step) * (offset - before.offset) - offset_error - before.offset_error
+            if step * before.offset > 0 and along < _STEADY_SHARE * outlook.known:
+                over_the_road -= _TRAILING_M  # a step away from the lane lets the robot go, so it has to be sure
             if abs(step) > noise and over_the_road > max(noise, abs(step) / 2):
                 self._last_step = math.copysign(1, step) * across
                 if not poor_light or self._last_step @ last_step > 0:
@@ -104,7 +108,7 @@ class PedestrianTrack:
         self._offsets.append(offset)
         if along < _STEADY_SHARE * outlook.known:
             return offset, 0.0
-        return statistics.median(self._offsets), _RUN_ON_ERROR * max(along - outlook.known, 0.0)
+        return statistics.median(self._offsets), _UNSEEN_CURVATURE * max(along - outlook.known, 0.0) ** 2 / 2
 
     def mismatch(self, outlook: Outlook, place: np.ndarray) -> float:
         """How badly a sighting fits this pedestrian; infinite if it cannot be the same one."""
