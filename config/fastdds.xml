@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- For a process that sends camera frames. Fast DDS's default shared memory is smaller than one frame, so a
-     best-effort subscriber loses a third of them. The memory is the sender's: subscribers need no profile. -->
+     best-effort subscriber loses many of them. The memory is the sender's: subscribers need no profile. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>

@@ -129,7 +129,8 @@ def test_they_remap_as_the_runner_does(robot):
 def test_they_isolate_a_race_as_the_runner_does(monkeypatch):
     monkeypatch.delenv("ROS_DOMAIN_ID", raising=False)
     claim = function("include/prepare", "claim_domain", atexit=atexit, random=random, socket=socket)
-    known = {name: sys.modules[name] for name in ("os", "uuid")} | {"LaunchContext": None, "Action": None}
+    known = {"WITH_GAZEBO": evaluated("include/prepare", "WITH_GAZEBO")}
+    known |= {name: sys.modules[name] for name in ("os", "uuid")} | {"LaunchContext": None, "Action": None}
     isolate = function(
         "include/prepare",
         "isolate",

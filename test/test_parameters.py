@@ -47,6 +47,7 @@ def test_a_wildcard_reaches_each_owner_and_a_nodes_own_section_wins(settings_fro
         ("/**: {ros__parameters: {limits.top: 1}}", "unknown parameter limits.top"),
         ("/**: {ros__parameters: {max_turn_rat: 1}}", "did you mean max_turn_rate?"),
         ("/a/safty_gate: {ros__parameters: {limits.max_speed: 1}}", "did you mean safety_gate?"),
+        ("lane_driver: {ros_parameters: {steering.kp: 1}}", "did you mean ros__parameters?"),
         ("lane_drivr: {ros__parameters: {}}", "unknown node lane_drivr (did you mean lane_driver?)"),
         ("lane_driver: {steering: {kp: 1}}", "kp is not under a node's name and `ros__parameters:`"),
         ("lane_driver: {ros__parameters: {steering.kp: -1}}", "steering.kp must be from 0 to 500, not -1"),

@@ -61,6 +61,14 @@ def test_a_hazard_that_is_already_too_near_is_a_valid_range():
     assert messages.from_range(messages.to_range(-0.1, Header())) == 0
 
 
+def test_the_gate_hears_a_best_effort_ranger():
+    with LocalNodes([]) as nodes:
+        nodes.add(SPECS["safety_gate"].create)
+        best_effort = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
+        ranger = nodes.add(probe).create_publisher(Range, "stop_distance/vehicle", best_effort)
+        assert eventually(ranger.get_subscription_count, 10)
+
+
 def test_dead_reckoning_goes_on_tf_above_the_base_or_below_it():
     odometry = Odometry(header=Header(frame_id=messages.ODOMETRY_FRAME), child_frame_id=messages.ROBOT_FRAME)
     messages.set_pose(odometry.pose.pose, Pose(1.0, 2.0, math.pi / 2))

@@ -1,5 +1,7 @@
 """The agent's nodes. It takes `with_readers`, `with_patrol` and `report_topic`, and what prepare.launch.py sets."""
 
+import re
+
 from launch import Action, LaunchContext, LaunchDescription
 from launch.actions import OpaqueFunction
 from launch_ros.actions import Node
@@ -14,12 +16,17 @@ def start_nodes(context: LaunchContext) -> list[Action]:
         ("license_plate", given["report_topic"]),
         ("/tf", "tf"),  # each namespace has a tree of its own, as in Nav2
     ]
+    for _, topic in remappings:
+        if not re.fullmatch(r"(~?/)?([A-Za-z_]\w*(/|$))*", topic):
+            raise RuntimeError(f"{topic!r} is not a topic's name, which is made of letters, digits, _ and /")
+    # checked_params_file holds only our nodes. Give one of your own params_file and use_sim_time instead.
     common = {
         "namespace": given["namespace"],
         "parameters": [given["checked_params_file"]],
         "remappings": [(name, topic) for name, topic in remappings if topic],
         "output": "screen",
         "respawn_delay": 1.0,
+        "prefix": "setpriv --pdeathsig TERM",  # or a launch that is killed would leave the robot driving
     }
     driving = [
         Node(package="lpr_agent", executable="lane_driver", respawn=True, **common),
@@ -50,7 +57,9 @@ def chosen(names: list[str], only: str, without: str) -> set[str]:
     wanted, unwanted = (set(text.replace(",", " ").split()) for text in (only, without))
     if unknown := (wanted | unwanted) - set(names):
         raise RuntimeError(f"unknown node {', '.join(sorted(unknown))}: this launch has {', '.join(names)}")
-    return (wanted or set(names)) - unwanted
+    if not (left := (wanted or set(names)) - unwanted):
+        raise RuntimeError("`only` and `without` leave no node to start")
+    return left
 
 
 def generate_launch_description() -> LaunchDescription:

@@ -25,6 +25,7 @@ ROBOT_TOPICS = {
         "cmd_vel_topic": "/warden/cmd_vel",
     },
 }
+WITH_GAZEBO = ("race", "arena", "patrol")
 # The launch arguments that `lpr-agent prepare` takes for each job, besides params_file and use_sim_time.
 OPTIONS = {
     "race": ["course", "robot", "seed", "traffic", "conditions", "real_time_factor"],
@@ -39,6 +40,9 @@ def write_files(context: LaunchContext) -> list[Action]:
     """A process does the work, because the package's Python may be a virtual environment that `ros2` cannot see."""
     given, folder = context.launch_configurations, tempfile.TemporaryDirectory(prefix="lpr_agent_")
     atexit.register(folder.cleanup)
+    has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if given["job"] in WITH_GAZEBO and given["headless"].lower() == "false" and not has_display:
+        raise RuntimeError("headless:=false needs a display, and DISPLAY is not set")
     namespace = os.path.join("/", given.get("ros_namespace", ""), given["namespace"])
     command = [ExecutableInPackage("lpr-agent", "lpr_agent").perform(context), "prepare", given["job"]]
     command += [f"--out={folder.name}", f"--namespace={namespace}"]
@@ -50,7 +54,7 @@ def write_files(context: LaunchContext) -> list[Action]:
     print(finished.stderr, end="", file=sys.stderr)
     topics = {} if given["job"] == "robot" else ROBOT_TOPICS[given["robot"]]
     return [
-        SetLaunchConfiguration("world", f"{folder.name}/world.sdf"),
+        SetLaunchConfiguration("generated_world", f"{folder.name}/world.sdf"),
         SetLaunchConfiguration("checked_params_file", f"{folder.name}/params.yaml"),
         SetLaunchConfiguration("frame_sender_profile", f"{folder.name}/fastdds.xml"),
         *(SetLaunchConfiguration(name, topic) for name, topic in topics.items()),
@@ -76,7 +80,7 @@ def isolate(context: LaunchContext) -> list[Action]:
     domain = os.environ.get("ROS_DOMAIN_ID") or str(claim_domain() if job in ("race", "patrol") else 0)
     announced = {"ROS_DOMAIN_ID": domain}
     variables = {"OPENBLAS_NUM_THREADS": "1"}  # its idle threads spin, and the matrices here are tiny
-    if job in ("race", "arena", "patrol"):
+    if job in WITH_GAZEBO:
         announced["GZ_PARTITION"] = f"lpr_agent_{uuid.uuid4().hex}"
         variables["GZ_IP"] = "127.0.0.1"
     if context.launch_configurations["localhost_only"].lower() == "true":

@@ -13,6 +13,8 @@ from launch.events.process import ProcessExited
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+ENDS_WITH_LAUNCH = "setpriv --pdeathsig TERM"  # `ros2 launch` leaves its processes behind if it is killed
+
 
 def required(name: str) -> Callable[[ProcessExited, LaunchContext], None]:
     """Ends the launch, with a status of 1, when this process ends."""
@@ -39,6 +41,7 @@ def start_simulator(context: LaunchContext) -> list[Action]:
         "parameters": [given["checked_params_file"]],
         "remappings": [(name, topic) for name, topic in remappings if topic],
         "output": "screen",
+        "prefix": ENDS_WITH_LAUNCH,
     }
     # The two processes that send frames get shared memory to hold them.
     frame_sender = {"additional_env": {"FASTRTPS_DEFAULT_PROFILES_FILE": given["frame_sender_profile"]}}
@@ -46,8 +49,9 @@ def start_simulator(context: LaunchContext) -> list[Action]:
     actions = [
         # The server is started directly, since ros_gz_sim's launch file can leave it behind.
         ExecuteProcess(
-            cmd=["gz", "sim", "-r", "-s", *(["--headless-rendering"] if headless else []), given["world"]],
+            cmd=["gz", "sim", "-r", "-s", *(["--headless-rendering"] if headless else []), given["generated_world"]],
             name="gazebo",
+            prefix="setpriv --pdeathsig KILL",
             sigterm_timeout="2",  # it can hang as it ends, and has nothing to save
             sigkill_timeout="1",
             output="screen",
@@ -57,6 +61,7 @@ def start_simulator(context: LaunchContext) -> list[Action]:
             package="ros_gz_bridge",
             executable="parameter_bridge",
             name="bridge",
+            prefix=ENDS_WITH_LAUNCH,
             namespace="/",
             parameters=[{"config_file": str(share / "config" / "bridge.yaml")}],
             output="screen",
@@ -67,6 +72,7 @@ def start_simulator(context: LaunchContext) -> list[Action]:
             package="robot_state_publisher",
             executable="robot_state_publisher",
             namespace=given["namespace"],
+            prefix=ENDS_WITH_LAUNCH,
             parameters=[{"robot_description": ParameterValue(description, value_type=str)}],
             remappings=[("/tf", "tf"), ("/tf_static", "tf_static")],
         ),

@@ -5,7 +5,7 @@ from typing import Any
 
 from lpr_agent.errors import LprError
 
-_ROS = "source a ROS 2 Jazzy install, or use ./run, which installs ROS's Python libraries"
+_ROS = "use ./run, which installs it; for `node` and `replay`, a sourced ROS 2 Jazzy install also does"
 _FULL_ROS = "install it on ROS 2 Jazzy with rosdep; ./run cannot provide it"
 _REMEDIES = {
     **dict.fromkeys(("rclpy", "rcl_interfaces", "builtin_interfaces", "std_srvs"), _ROS),

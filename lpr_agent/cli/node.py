@@ -13,7 +13,10 @@ _NAMES = sorted(["agent", *(spec.name for spec in EVERY_NODE)])
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", choices=_NAMES, metavar="NAME", help=", ".join(_NAMES))
-    parser.add_argument("ros_arguments", nargs=argparse.REMAINDER, metavar="--ros-args ...", help="as for `ros2 run`")
+    rest = parser.add_argument(
+        "ros_arguments", nargs=argparse.REMAINDER, metavar="--ros-args", help="as for `ros2 run`"
+    )
+    rest.required = False
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from rclpy.qos import qos_profile_sensor_data
+from rclpy.qos import ReliabilityPolicy, qos_profile_sensor_data
 from sensor_msgs.msg import CameraInfo
 from std_msgs.msg import Header
 
@@ -14,6 +14,8 @@ from lpr_agent.nodes.images import subscribe_to_images
 from lpr_agent.nodes.messages import seconds
 from lpr_agent.vision.frames import FrameGuard
 from lpr_agent.vision.lens import Lens
+
+_LOSSY = "; DDS may be losing them: make the camera reliable, or give its driver config/fastdds.xml"
 
 
 def camera_info_topic(node: SettingsNode, image_topic: str = "image_raw") -> str:
@@ -70,4 +72,6 @@ class CameraInput:
 
     def _check_for_silence(self) -> None:
         if self._node.now() - self._arrived > self._node.settings.frames.silence:
-            self._health.refuse(f"the camera is silent: no frames on {self._topic}")
+            cameras = self._node.get_publishers_info_by_topic(self._topic)
+            lossy = any(camera.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for camera in cameras)
+            self._health.refuse(f"the camera is silent: no frames on {self._topic}{_LOSSY * lossy}")

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from geometry_msgs.msg import TwistStamped
-from rclpy.qos import qos_profile_sensor_data
+from rclpy.qos import QoSProfile, ReliabilityPolicy, qos_profile_sensor_data
 from sensor_msgs.msg import Range
 from std_msgs.msg import Bool, String
 from std_srvs.srv import SetBool
@@ -19,6 +19,7 @@ from lpr_agent.nodes.health import ERROR, OK, WARN, Health
 from lpr_agent.nodes.velocity import VelocityPublisher
 
 _TICK_S = 0.02
+_NEWEST = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)  # which hears any ranger
 
 
 class SafetyGate(SettingsNode[SafetyGateSettings]):
@@ -31,7 +32,9 @@ class SafetyGate(SettingsNode[SafetyGateSettings]):
         self._state = self.create_publisher(String, "gate/state", 10)
         self.create_subscription(TwistStamped, "cmd_vel_raw", self._on_wanted, 1)
         for source in self.settings.sources:
-            self.create_subscription(Range, f"stop_distance/{source}", functools.partial(self._on_hazard, source), 1)
+            self.create_subscription(
+                Range, f"stop_distance/{source}", functools.partial(self._on_hazard, source), _NEWEST
+            )
         for qos in (10, qos_profile_sensor_data):  # the one loses no press, and the other hears a best-effort button
             self.create_subscription(Bool, "emergency_stop", self._on_button, qos)
         self.create_service(SetBool, "emergency_stop", self._on_emergency_stop)

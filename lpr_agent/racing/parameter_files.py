@@ -47,6 +47,8 @@ def sections(document: Any, name: str = "", depth: int = 0) -> Iterator[Section]
         place = f"{name.rpartition('/')[2]} is not" if name else "nothing is"
         raise LprError(f"{place} under a node's name and `{_VALUES}:`")
     for key, content in document.items():
+        if key != _VALUES and re.fullmatch(r"ros_*param(eter)?s?", str(key)):
+            raise LprError(f"{name} has {key!r} (did you mean {_VALUES}?)")
         if key != _VALUES:
             yield from sections(content, f"{name}/{key}" if name else str(key), depth + 1)
         elif isinstance(content or {}, dict):

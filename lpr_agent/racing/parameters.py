@@ -75,7 +75,7 @@ class Parameters:
         except LprError as error:
             raise LprError(f"{path}: {error}") from None
         if left := [name for name in left if name.rpartition("/")[2] not in self.settings.keys() - self._namespaces]:
-            _warn_once(f"{path}: left for other nodes: {', '.join(left)}")
+            _warn_once(f"{path}: passed over, as not for our nodes here: {', '.join(left)}")
 
     def values(self, node: str) -> dict[str, Any]:
         """As ROS takes them, which cannot carry an empty list."""
@@ -98,7 +98,7 @@ class Parameters:
         foreign = [name for name in section.values if name not in ours]
         for name in foreign:
             if _looks_like(name, ours):
-                remedy = "" if suggestion(name, ours) else ": if it is another node's, put it under that node's name"
+                remedy = "; if it is another node's, put it under that node's name"
                 raise LprError(f"unknown parameter {name}{suggestion(name, ours)}{remedy}")
         return [name + suggestion(name, [full for full in ours if full.endswith(f".{name}")]) for name in foreign]
 

@@ -32,7 +32,9 @@ Where sections overlap, one that names the node wins over a wildcard, and then t
 Under `ros2 run` the later section wins, so put wildcards first.
 
 A value out of range, an unknown parameter of one of our nodes, and a near miss of one of our names are refused before
-anything starts. Whatever else the file holds is left for other nodes, and one line says so.
+anything starts. Whatever else the file holds is passed over, and one line says so. Our nodes also take
+plain names such as `timeout` and `enabled` from `/**`, so put another node's under its own name. `ros2 run` checks
+values, but ignores unknown names. The launch argument `use_sim_time` overrides the file's.
 
 ¹ marks a parameter that `ros2 param set` can change while its node runs. A value is checked as at the start, and a bad
 one is refused with the reason. Each node has its own copy, and `ros2 param describe` shows its range.
