@@ -1,8 +1,11 @@
 """Generated vehicles as a side camera sees them, drawn without Gazebo, and made-up sightings."""
 
+import contextlib
 import functools
 import itertools
 import math
+import sqlite3
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -56,3 +59,20 @@ def look(hubcap, paint=(0, 0, 0), kind="sedan", clear=True, blend=0.0, **more):
 
 def sighting(stamp, bay, plate, seen, sure=True, **more):
     return Sighting(f"key {next(_KEYS)}", stamp, seen, bay and str(bay), plate, sure, "#336699", **more)
+
+
+def said(log, *arguments, **more):
+    """The kinds of finding that a made-up sighting raises, each with whether it is firm."""
+    return {(finding.kind, finding.firm) for finding in log.add(sighting(*arguments, **more))}
+
+
+def entries(log):
+    with log.reading() as store:
+        return list(store.entries())
+
+
+def write_released_log(path):
+    """AB123CD is in bay 1 at 0 s and, with its plate hidden, at 100 s. XY987ZW is in bay 2."""
+    with contextlib.closing(sqlite3.connect(path)) as connection:
+        connection.executescript((Path(__file__).parent / "data" / "released_log.sql").read_text())
+    return path

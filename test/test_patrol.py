@@ -11,7 +11,7 @@ from kerbside import drive_past, inspector, plan
 
 from lpr_agent.alpr import Alpr
 from lpr_agent.node_settings.patrolling import LetteringSettings
-from lpr_agent.vehicles import PassingSettings, PassingVehicles
+from lpr_agent.vehicles import EmptyBays, PassingSettings, PassingVehicles
 from lpr_agent.vehicles.log import PatrolLog
 from lpr_agent.vehicles.plates import plate_key
 
@@ -21,7 +21,7 @@ COVERED = dataclasses.replace(SECOND, hidden=True)
 
 @functools.cache
 def frames(hidden=False):
-    return list(drive_past([FIRST, COVERED if hidden else SECOND]))
+    return list(drive_past([FIRST, COVERED if hidden else SECOND, None]))
 
 
 def sightings(shown, **settings):
@@ -57,7 +57,16 @@ def test_a_robot_that_stands_beside_a_vehicle_sights_it_once():
     assert counts == [0] * 4 + [1] + [0] * 7 and not passing.finish()
 
 
-def test_the_nodes_turn_frames_into_a_finding(tmp_path, monkeypatch):
+@pytest.mark.parametrize("missed_every", [None, 4])
+def test_only_the_empty_bay_is_said_to_be_empty_though_the_detector_misses_frames(missed_every):
+    bays, empty = EmptyBays(Alpr(LetteringSettings().alpr()).read), []
+    for index, (frame, time) in enumerate(frames()):
+        is_missed = missed_every and index % missed_every == 0
+        empty += bays.update(frame, time, [] if is_missed else inspector().vehicles(frame, thorough=False))
+    assert [each.bay for each in empty + bays.finish()] == ["3"]
+
+
+def test_the_nodes_turn_frames_into_a_finding_and_keep_plates_out_of_the_ros_log(tmp_path, monkeypatch, capfd):
     pytest.importorskip("rclpy")
     from rclpy.node import Node
     from rclpy.time import Time
@@ -77,15 +86,20 @@ def test_the_nodes_turn_frames_into_a_finding(tmp_path, monkeypatch):
             nodes.add(spec.create)
         probe, heard = nodes.add(lambda **options: Node("probe", **options)), []
         probe.create_subscription(String, "patrol/findings", heard.append, 10)
-        probe.create_publisher(String, "vehicles/sightings", BACKLOG).publish(String(data='{"key": "no stamp"}'))
+        malformed = json.dumps({"key": "a", "stamp": 1, "plate": [FIRST.plate.text]})
+        probe.create_publisher(String, "vehicles/sightings", BACKLOG).publish(String(data=malformed))
         camera = probe.create_publisher(Image, "side/image_raw", 1)
         for step, (frame, _) in enumerate(itertools.chain(frames(), frames(hidden=True)), 1):
             camera.publish(to_message(frame, Header(stamp=Time(seconds=0.2 * step).to_msg())))
             nodes.settle()
     (finding,) = (json.loads(message.data) for message in heard)
-    assert (finding["kind"], finding["firm"], finding["sighting"]["bay"]) == ("vehicle_under_other_plate", True, "2")
+    ros_log = "".join(capfd.readouterr())
+    assert "not the documented JSON" in ros_log
+    assert FIRST.plate.text not in ros_log and finding["earlier"]["plate"] not in ros_log
+    assert (finding["kind"], finding["firm"], finding["sighting"]["bay"]) == ("vehicle_under_other_plate", False, "2")
     with PatrolLog(tmp_path / "log", create=False) as log, log.reading() as store:
         assert store.counts() == {"sightings": 4, "vehicles": 2}
+        assert [empty.bay for empty, _ in store.empty_bays()] == ["3", "3"]
 
 
 @pytest.mark.gazebo
@@ -96,6 +110,7 @@ def test_a_patrol_in_gazebo_finds_what_was_planted(tmp_path):
     result = json.loads(patrol.out)
     assert (result["planted"], result["false_findings"], result["faults"]) == (7, 0, [])
     assert result["found"] >= 6 and result["vehicles_sighted"] == 24
+    assert result["needless_doubts"] <= 1 and (result["empty_bays_found"], result["false_empty_bays"]) == (4, 0)
     assert (tmp_path / "report.html").read_text().count('class="vehicle"') == 2 * (
         result["findings"] + result["doubts"]
     )

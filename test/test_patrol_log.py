@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kerbside import look, sighting
+from kerbside import entries, look, said, sighting
 
 from lpr_agent.cli.main import main
 from lpr_agent.errors import LprError
@@ -38,15 +38,6 @@ def log(tmp_path):
         yield log
 
 
-def said(log, *arguments, **more):
-    return {(finding.kind, finding.firm) for finding in log.add(sighting(*arguments, **more))}
-
-
-def entries(log):
-    with log.reading() as store:
-        return list(store.entries())
-
-
 @pytest.mark.parametrize(
     ("bay", "plate", "seen", "sure", "vehicle", "findings"),
     [
@@ -58,14 +49,15 @@ def entries(log):
         pytest.param(1, "NEW1234", look(1, kind="van"), True, 3, set(), id="same hubcaps, other type"),
         pytest.param(1, "AB123CD", Look(), True, 1, set(), id="wheels out of sight"),
         pytest.param(1, "AB123CD", look(3, matcher="newer"), True, 1, set(), id="another network's signatures"),
-        pytest.param(1, "AB123CD", look(3), True, 3, {(OTHER_VEHICLE, True)}, id="plate on a twin"),
+        pytest.param(1, "AB123CD", look(3), True, 3, {(OTHER_VEHICLE, False)}, id="plate on a twin"),
         pytest.param(5, "AB123CD", look(1, RED), True, 1, {(OTHER_VEHICLE, False)}, id="colour alone"),
-        pytest.param(5, "AB123CD", look(1, RED, "van"), True, 3, {(OTHER_VEHICLE, True)}, id="colour and type"),
+        pytest.param(5, "AB123CD", look(1, RED, "van"), True, 3, {(OTHER_VEHICLE, False)}, id="colour and type"),
         pytest.param(5, "ABI23CD", look(3), True, 3, {(OTHER_VEHICLE, False)}, id="a plate that only reads alike"),
-        pytest.param(1, "NEW1234", look(1), True, 1, {(OTHER_PLATE, True)}, id="new plate"),
-        pytest.param(1, None, look(1), True, 1, {(OTHER_PLATE, True)}, id="hidden plate"),
-        pytest.param(1, "XY987ZW", look(1), True, 1, {(OTHER_PLATE, True), (OTHER_VEHICLE, True)}, id="swap"),
+        pytest.param(1, "NEW1234", look(1), True, 3, {(OTHER_PLATE, False)}, id="new plate"),
+        pytest.param(1, None, look(1), True, 1, {(OTHER_PLATE, False)}, id="hidden plate"),
+        pytest.param(1, "XY987ZW", look(1), True, 1, {(OTHER_PLATE, False), (OTHER_VEHICLE, False)}, id="swap"),
         pytest.param(1, "AB128CD", look(1), True, 1, {(OTHER_PLATE, False)}, id="one character off"),
+        pytest.param(1, "AB128CD", look(1), False, 1, set(), id="a poor read of its own plate"),
         pytest.param(1, "NEW1234", look(1), False, 1, {(OTHER_PLATE, False)}, id="unsure read"),
         pytest.param(1, None, look(1), False, 1, {(OTHER_PLATE, False)}, id="ends not seen"),
         pytest.param(5, "NEW1234", look(1), True, 3, {(OTHER_PLATE, False)}, id="a look-alike elsewhere"),
@@ -77,14 +69,9 @@ def entries(log):
         pytest.param(1, "AB123CD", look(3), False, 3, {(OTHER_VEHICLE, False)}, id="unsure plate on a twin"),
     ],
 )
-def test_a_finding_is_firm_only_on_firm_evidence(log, bay, plate, seen, sure, vehicle, findings):
+def test_one_sighting_is_placed_and_raises_no_more_than_a_doubt(log, bay, plate, seen, sure, vehicle, findings):
     assert said(log, 100, bay, plate, seen, sure) == findings
     assert entries(log)[-1].vehicle == vehicle
-
-
-def test_a_common_look_accuses_no_one(log):
-    log.add(sighting(4, 3, "CC333CC", look(1)))
-    assert said(log, 100, 1, "NEW1234", look(1)) == {(OTHER_PLATE, False)}
 
 
 @pytest.mark.parametrize("plate", ["NEW1234", "AB128CD", None])
@@ -105,7 +92,7 @@ def test_a_first_read_that_was_wrong_gives_way_to_later_ones(log):
 
 
 def test_a_double_is_set_free_when_the_first_vehicle_turns_up(log):
-    assert said(log, 100, 1, "NEW1234", look(1)) == {(OTHER_PLATE, True)}
+    assert said(log, 100, 1, "NEW1234", look(1)) == {(OTHER_PLATE, False)}
     log.add(sighting(110, 7, "AB123CD", look(1)))
     assert not any(firm for _, firm in said(log, 900, 4, "NEW1234", look(1)))
     assert entries(log)[-1].vehicle == 3
@@ -115,7 +102,7 @@ def test_a_double_is_set_free_when_the_first_vehicle_turns_up(log):
 def test_a_sighting_that_places_no_one_spoils_nothing(log, stray):
     log.add(sighting(50, *stray))
     log.add(sighting(100, 1, "AB123CD", look(1)))
-    assert said(log, 200, 1, None, look(1)) == {(OVERSTAY, True), (OTHER_PLATE, True)}
+    assert said(log, 200, 1, None, look(1)) == {(OVERSTAY, False), (OTHER_PLATE, False)}
 
 
 def test_a_bay_vouches_for_a_vehicle_only_while_it_is_recent_and_not_seen_elsewhere(log):
@@ -127,7 +114,7 @@ def test_a_bay_vouches_for_a_vehicle_only_while_it_is_recent_and_not_seen_elsewh
 def test_an_overstay_is_raised_once_against_the_stays_first_sighting(log):
     assert said(log, 100, 1, "AB123CD", look(1)) == set()
     (finding,) = log.add(sighting(200, 1, "AB123CD", look(1)))
-    assert (finding.kind, finding.firm, finding.earlier.sighting.stamp) == (OVERSTAY, True, 0)
+    assert (finding.kind, finding.firm, finding.earlier.sighting.stamp) == (OVERSTAY, False, 0)
     assert said(log, 300, 1, "AB123CD", look(1)) == set()
 
 
@@ -138,13 +125,15 @@ def test_two_visits_are_no_overstay(log, between):
     assert said(log, 200, 1, "AB123CD", look(1)) == set()
 
 
-def test_a_doubt_anywhere_in_a_stay_weakens_its_overstay(log):
-    log.add(sighting(100, 1, "AB123CD", look(3, clear=False)))
-    assert said(log, 200, 1, "AB123CD", look(1)) == {(OVERSTAY, False)}
+@pytest.mark.parametrize(("between", "is_in_doubt"), [(look(1), False), (look(3, clear=False), True)])
+def test_an_overstay_says_when_any_sighting_of_it_was_in_doubt(log, between, is_in_doubt):
+    log.add(sighting(100, 1, "AB123CD", between))
+    (finding,) = log.add(sighting(200, 1, "AB123CD", look(1)))
+    assert ("may not have been the same vehicle" in finding.reason) == is_in_doubt
 
 
 def test_a_cloned_plate_stays_with_the_vehicle_that_had_it_first(log):
-    assert said(log, 100, 4, "AB123CD", look(3)) == {(OTHER_VEHICLE, True)}
+    assert said(log, 100, 4, "AB123CD", look(3)) == {(OTHER_VEHICLE, False)}
     assert said(log, 102, 5, "AB123CD", look(1)) == set()
     assert said(log, 200, 4, "AB123CD", look(3)) == set()
     assert [entry.vehicle for entry in entries(log)] == [1, 2, 3, 1, 3]
@@ -152,21 +141,7 @@ def test_a_cloned_plate_stays_with_the_vehicle_that_had_it_first(log):
 
 def test_a_plate_that_is_read_at_last_is_no_finding(log):
     assert said(log, 4, 3, None, look(3)) == said(log, 100, 3, "CC333CC", look(3)) == set()
-    assert said(log, 110, 9, "CC333CC", look(4)) == {(OTHER_VEHICLE, True)}
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_honest_vehicles_are_never_accused_of_more_than_staying(tmp_path, seed):
-    """They come, go and move, share hubcaps, and are now and then misread or badly seen."""
-    draw = random.Random(seed)
-    fleet = [(f"{n}{n}AB{n}{n}", {"hubcap": n % 4, "paint": (0.5 * (n // 4), 0, -0.5 * (n // 4))}) for n in range(12)]
-    with PatrolLog(tmp_path / "log", RULES) as log:
-        for stamp in range(0, 1500, 100):
-            for bay, (plate, seen) in enumerate(draw.sample(fleet, 8), 1):
-                reads = [(plate, True), (plate[:-1] + "X", True), (None, False)]
-                text, sure = draw.choices(reads, [8, 1, 1])[0]
-                noisy = look(**seen, blend=draw.uniform(0, 0.3)) if draw.random() < 0.9 else Look()
-                assert {kind for kind, firm in said(log, stamp + bay, bay, text, noisy, sure) if firm} <= {OVERSTAY}
+    assert said(log, 110, 9, "CC333CC", look(4)) == {(OTHER_VEHICLE, False)}
 
 
 def test_the_gallery_agrees_with_comparing_one_by_one():
@@ -185,9 +160,12 @@ def test_the_gallery_agrees_with_comparing_one_by_one():
         assert set(gallery.lookalikes(asked)) == {name for name, other in known.items() if compare(asked, other).same}
 
 
-def test_a_misread_is_one_slip_or_a_piece():
-    assert all(is_misread("AB123CD", other) for other in ("AB128CD", "AB23CD", "AB1234CD", "ab-123 cd", "AB123"))
-    assert not any(is_misread("AB123CD", other) for other in ("BA123CD", "AB12D", None))
+def test_a_misread_is_two_slips_or_a_piece():
+    assert all(
+        is_misread("AB123CD", other)
+        for other in ("AB128CD", "AB23CD", "AB1234CD", "BA123CD", "ab-123 cd", "B12", "A8123")
+    )
+    assert not any(is_misread("AB123CD", other) for other in ("XY128CD", "XY12", None))
 
 
 def test_a_sighting_that_arrives_twice_is_logged_once(log):
@@ -253,7 +231,7 @@ def test_a_failed_write_leaves_nothing_behind(log):
 
 def test_the_log_remembers_across_a_restart_and_sees_another_writer(log):
     with PatrolLog(log.path, RULES) as other:
-        assert said(other, 100, 1, None, look(1)) == {(OTHER_PLATE, True)}
+        assert said(other, 100, 1, None, look(1)) == {(OTHER_PLATE, False)}
         other.add(sighting(101, 3, "CC333CC", look(3)))
     assert said(log, 102, 9, "DD444DD", look(3)) == {(OTHER_PLATE, False)}
 

@@ -17,8 +17,9 @@ from lpr_agent.cli.main import main
 from lpr_agent.errors import LprError
 from lpr_agent.racing.options import RaceOptions
 from lpr_agent.racing.setup import prepare_patrol
-from lpr_agent.vehicles import ParkingRules
-from lpr_agent.vehicles.log import PatrolLog
+from lpr_agent.vehicles import EmptyBay, ParkingRules
+from lpr_agent.vehicles.log import Finding, PatrolLog
+from lpr_agent.vehicles.log.records import OVERSTAY
 
 STREET = load_course("street")
 DOCUMENT = yaml.safe_load(course_path("street").read_text())
@@ -66,26 +67,40 @@ def test_rounds_are_counted_by_the_way_driven():
     assert [counter.update(LOOP.at(along % LOOP.length)) for along in (0.1, -0.1, 0.2)] == [1, 1, 1]
 
 
-def score(tmp_path, spoil=lambda seen: seen):
+def perfect_look(parked):
+    return look(parked.vehicle, (parked.vehicle, 0, -parked.vehicle))
+
+
+def score(tmp_path, spoil=lambda seen: seen, more=lambda store: ()):
     """Of a patrol at 1 m/s that sees each vehicle perfectly, but for what `spoil` does."""
     rounds = plan()
     poses = [(time, *LOOP.at(time % LOOP.length)) for time in np.arange(0, 3 * LOOP.length, 0.05)]
     with PatrolLog(tmp_path / "log", ParkingRules(LIMIT_S, LIMIT_S)) as log:
         for (index, street), bay in itertools.product(enumerate(rounds.rounds), STREET.parking):
+            stamp = index * LOOP.length + LOOP.locate(bay.pose.position)[0]
             if parked := street.get(bay.number):
-                stamp = index * LOOP.length + LOOP.locate(bay.pose.position)[0]
-                seen = sighting(stamp, bay.number, None if parked.hidden else parked.plate.text, look(parked.vehicle))
+                seen = sighting(stamp, bay.number, None if parked.hidden else parked.plate.text, perfect_look(parked))
                 if seen := spoil(seen):
                     log.add(seen)
+            else:
+                log.add_empty_bay(EmptyBay(str(stamp), stamp, str(bay.number)))
         with log.reading() as store:
-            return PatrolScore(STREET, rounds, poses, list(store.entries()), LIMIT_S).result(list(store.findings()))
+            scored = PatrolScore(STREET, rounds, poses, list(store.entries()), LIMIT_S)
+            return scored.result([*store.findings(), *more(store)], [empty for empty, _ in store.empty_bays()])
 
 
 def test_a_perfect_patrol_finds_everything_and_nothing_else(tmp_path):
     result = score(tmp_path)
     assert result["found"] == result["planted"] == len(plan().changes)
     assert result["overstays_found"] == result["overstays"] > 0
-    assert (result["false_findings"], result["doubts"], result["vehicles_sighted"]) == (0, 0, 36)
+    assert (result["false_findings"], result["needless_doubts"], result["vehicles_sighted"]) == (0, 0, 36)
+    assert (result["empty_bays"], result["empty_bays_found"], result["false_empty_bays"]) == (6, 6, 0)
+
+
+def test_a_change_that_is_only_raised_for_review_is_found_but_not_firmly(tmp_path):
+    result = score(tmp_path)
+    assert {change["kind"] for change in result["changes"] if not change["found_firm"]} == {plans.CLONED, plans.HIDDEN}
+    assert result["found_firm"] == result["found"] - 4
 
 
 def test_a_patrol_that_sees_nothing_finds_nothing(tmp_path):
@@ -98,7 +113,7 @@ def test_plates_alone_find_no_tampering(tmp_path):
     assert {change["kind"] for change in result["changes"] if change["found"]} == {plans.MOVED, plans.REPLACED}
 
 
-def test_a_wrong_accusation_is_counted(tmp_path):
+def test_a_doubt_about_an_innocent_vehicle_is_counted(tmp_path):
     resident = next(parked for parked in plan().rounds[0].values() if parked.vehicle == 0).plate.text
 
     def miss_the_plate(seen):
@@ -106,7 +121,13 @@ def test_a_wrong_accusation_is_counted(tmp_path):
             dataclasses.replace(seen, plate=None) if seen.plate == resident and seen.stamp > 2 * LOOP.length else seen
         )
 
-    assert score(tmp_path, miss_the_plate)["false_findings"] == 1
+    result = score(tmp_path, miss_the_plate)
+    assert (result["needless_doubts"], result["false_findings"]) == (1, 0)
+
+
+def test_a_wrong_accusation_is_counted(tmp_path):
+    result = score(tmp_path, more=lambda store: [Finding(OVERSTAY, True, "", store.entry(2), store.entry(1))])
+    assert (result["needless_doubts"], result["false_findings"]) == (0, 1)
 
 
 @pytest.mark.parametrize(

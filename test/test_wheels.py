@@ -85,6 +85,22 @@ def test_type_and_colour_rule_out_but_never_move_the_score():
         assert plain.matches and not compared.matches and compared.score == plain.score
 
 
+@pytest.mark.parametrize(
+    ("other", "sure"),
+    [
+        pytest.param(look(2), False, id="steered wheels"),
+        pytest.param(look(1, (-0.9, -0.85, -0.7)), False, id="shade"),
+        pytest.param(look(2, (-0.9, -0.85, -0.7)), False, id="steered wheels in shade"),
+        pytest.param(look(1, (-0.9, -0.85, -0.7), "van"), False, id="a mistaken type in shade"),
+        pytest.param(look(2, (0.6, -0.6, -0.6)), True, id="wheels and hue"),
+        pytest.param(look(2, kind="van"), True, id="wheels and type"),
+    ],
+)
+def test_two_views_surely_differ_only_on_two_counts_that_light_does_not_explain(other, sure):
+    compared = compare(look(1), other)
+    assert not compared.matches and compared.different == sure
+
+
 def test_designs_keep_to_the_size_that_the_street_allows():
     dice = Dice(0)
     for body in [*BODIES] * 40:

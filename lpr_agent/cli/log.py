@@ -14,6 +14,7 @@ from lpr_agent.errors import LprError, UsageError
 from lpr_agent.evaluation.look_up import time_log
 from lpr_agent.report.patrol_page import write_patrol_report
 from lpr_agent.vehicles.log import PatrolLog, export
+from lpr_agent.vehicles.log.reports import dropped_before
 
 _UNITS_S = {"s": 1, "min": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -33,8 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     report = add_job("report", "write the findings, with their pictures, as one HTML page", _report)
     report.add_argument("--out", type=Path, metavar="FILE.html", help="default: beside the log, with its name")
     table = add_job("export", "write the sightings as CSV", _export)
-    table.add_argument("--findings", action="store_true", help="write the findings instead")
-    drop = add_job("drop", "erase old sightings, with their pictures and findings", _drop)
+    instead = table.add_mutually_exclusive_group()
+    instead.add_argument("--findings", action="store_true", help="write the findings instead")
+    instead.add_argument("--empty-bays", action="store_true", help="write the passes of empty bays instead")
+    drop = add_job("drop", "erase old sightings, with their pictures, findings and reports", _drop)
     drop.add_argument("--older-than", type=_age, required=True, metavar="AGE", help="such as 90min, 12h, 30d or 4w")
     timing = jobs.add_parser("time", help="time look-ups in a made-up log", description="Time a made-up log.")
     timing.add_argument(
@@ -66,6 +69,12 @@ def _report(log: PatrolLog, arguments: argparse.Namespace) -> None:
     page = arguments.out or log.path.with_suffix(".html")
     if page.suffix.lower() not in (".html", ".htm") or page.resolve() == log.path.resolve():
         raise UsageError(f"--out must name an .html file, not {page}")
+    if page.exists() and page.stat().st_size and dropped_before(page) is None:
+        raise UsageError(f"{page} is not a patrol's report, so it is not replaced: give another --out")
+    try:
+        log.note_report(page)
+    except LprError as error:  # a log that cannot be written is still worth a report
+        print(f"`log drop` will not know of this report, so erase it yourself: {error}", file=sys.stderr)
     with log.reading() as store:
         write_patrol_report(page, store)
     print(f"Report: {page}")
@@ -75,12 +84,16 @@ def _export(log: PatrolLog, arguments: argparse.Namespace) -> None:
     with log.reading() as store:
         if arguments.findings:
             export.write_findings(store.findings(), sys.stdout)
+        elif arguments.empty_bays:
+            export.write_empty_bays(store.empty_bays(), sys.stdout)
         else:
             export.write_sightings(store.entries(), sys.stdout)
 
 
 def _drop(log: PatrolLog, arguments: argparse.Namespace) -> None:
     print(f"Dropped {log.drop_older_than(arguments.older_than):,} sightings")
+    for page in log.erased_reports:
+        print(f"Erased {page}, which showed them: `log report` writes a new one")
     if not log.overwrite_dropped():
         raise LprError("another program is reading the log, so they are not yet wiped from the disk: run this again")
 

@@ -11,13 +11,12 @@ from rich.text import Text
 from lpr_agent.cli.tables import fault_list, plain_console
 from lpr_agent.reading.outputs import printable
 from lpr_agent.vehicles.log import Finding
-from lpr_agent.vehicles.log.records import TITLES
 
 
 def show_findings(findings: Sequence[Finding]) -> None:
     table = Table("Bay", "Finding", "Why", box=box.SIMPLE)
     for finding in sorted(findings, key=lambda finding: not finding.firm):
-        title = Text(TITLES[finding.kind], "red") if finding.firm else Text("Not sure", "yellow")
+        title = Text(finding.title, "red" if finding.firm else "yellow")
         table.add_row(printable(finding.entry.sighting.bay or "-"), title, printable(finding.reason))
     plain_console().print(table if findings else "No findings.")
 
@@ -30,8 +29,10 @@ def show_patrol(findings: Sequence[Finding], result: dict[str, Any], folder: Pat
         if not change["found"]
     ]
     lines = [
-        "Seed {seed}: found {found} of {planted} planted changes and {overstays_found} of {overstays} overstays; "
-        "false findings: {false_findings}".format_map(result),
+        "Seed {seed}: found {found} of {planted} planted changes ({found_firm} firmly) and {overstays_found} of "
+        "{overstays} overstays; false findings: {false_findings}; needless doubts: {needless_doubts}".format_map(
+            result
+        ),
         *missed,
         f"Drove for {result['time_s']:.0f} s, in {result['wall_s']:.0f} s here; faults: {fault_list(result) or 'none'}",
         f"Log: {folder / 'patrol.sqlite'}\nReport: {folder / 'report.html'}",

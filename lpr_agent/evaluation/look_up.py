@@ -1,5 +1,6 @@
 """Times the patrol's log when it is full. Each stored sighting is of another vehicle, which is the worst case."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from lpr_agent.vehicles import Look, Sighting, shapes
-from lpr_agent.vehicles.log import PatrolLog, database
+from lpr_agent.vehicles.log import PatrolLog
+from lpr_agent.vehicles.log.database import Database
 from lpr_agent.vehicles.log.identity import NEW
 from lpr_agent.vehicles.log.store import Store
 
@@ -29,13 +31,11 @@ def _sightings(count: int) -> Iterator[Sighting]:
 def time_log(stored: int, folder: Path) -> dict[str, float]:
     """Wall times. The sightings that are looked up have unknown plates, so each is compared with every vehicle."""
     path, sightings = folder / "patrol.sqlite", _sightings(stored + _TRIALS + 1)
-    connection = database.connect(path, create=True)
-    with database.transaction(connection):
+    with contextlib.closing(Database(path, create=True)) as database, database.adding() as connection:
         store = Store(connection)
         for _, seen in zip(range(stored), sightings, strict=False):
             store.register_plate(vehicle := store.add_vehicle(), seen.plate or "")
             store.add_sighting(seen, vehicle, NEW, True, seen.stamp, time.time(), True)
-    connection.close()
     first, *rest = sightings
     with PatrolLog(path) as log:
         loading = _milliseconds(log.look_up, first)

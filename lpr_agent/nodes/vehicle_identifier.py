@@ -1,4 +1,4 @@
-"""The side camera's frames in; one sighting of each vehicle that the robot passes out."""
+"""The side camera's frames in; one sighting of each vehicle that the robot passes out, and each empty bay."""
 
 import functools
 import os
@@ -14,7 +14,7 @@ from lpr_agent.nodes.base import BACKLOG, SettingsNode, spin
 from lpr_agent.nodes.health import Health
 from lpr_agent.nodes.images import DebugImage, subscribe_to_images
 from lpr_agent.nodes.messages import seconds, to_json
-from lpr_agent.vehicles import Inspector, PassingVehicles, Sighting
+from lpr_agent.vehicles import EmptyBay, EmptyBays, Inspector, PassingVehicles, Sighting
 from lpr_agent.vehicles.picture import with_boxes
 
 
@@ -24,24 +24,29 @@ class VehicleIdentifier(SettingsNode[VehicleIdentifierSettings]):
         settings = self.settings
         read = functools.partial(Alpr(settings.plates.alpr()).read, thorough=False)  # the frames vote instead
         self._passing = PassingVehicles(Inspector(settings.vehicles), read, settings.passing)
+        self._bays = EmptyBays(read, settings.passing)
         self._sightings = self.create_publisher(String, "vehicles/sightings", BACKLOG)
+        self._empty_bays = self.create_publisher(String, "vehicles/empty_bays", BACKLOG)
         self._picture = DebugImage(self, "vehicles/image")
         self._health = Health(self, timed=True)
         subscribe_to_images(self, "side/image_raw", self._on_frame, wiring=settings, refuse=self._health.refuse)
 
     def _on_frame(self, rgb: np.ndarray, header: Header) -> None:
         with self._health.handling(), self._health.timing(header):
-            sightings = self._passing.update(rgb, seconds(header.stamp) or self.now())
+            sightings = self._passing.update(rgb, time := seconds(header.stamp) or self.now())
+            empty_bays = self._bays.update(rgb, time, self._passing.boxes)
         self._health.say("running")
-        self._announce(sightings)
+        self._announce(sightings, empty_bays)
         self._picture.publish(header, lambda: with_boxes(rgb, self._passing.boxes))
 
-    def _announce(self, sightings: list[Sighting]) -> None:
+    def _announce(self, sightings: list[Sighting], empty_bays: list[EmptyBay]) -> None:
+        for empty in empty_bays:
+            self._empty_bays.publish(to_json(empty.record()))
         for sighting in sightings:
             self._sightings.publish(to_json(sighting.record()))
 
     def finish(self) -> None:
-        self._announce(self._passing.finish())
+        self._announce(self._passing.finish(), self._bays.finish())
 
 
 def main() -> int:

@@ -40,7 +40,7 @@ def run_patrol(
     plan, limit_s = plan_rounds(course, options.seed, rounds), parameters.values("patrol_log")["rules.stay_limit_s"]
     with PatrolLog(log, create=False) as logged, logged.reading() as store:
         score = PatrolScore(course, plan, race.trace.poses, list(store.entries()), limit_s)
-        scored = score.result(list(store.findings()))
+        scored = score.result(list(store.findings()), [empty for empty, _ in store.empty_bays()])
     frames = [timing for timing in timings if timing["node"] == "vehicle_identifier"]
     cpu = {"sighting_cpu_ms": _spread(sightings), "frame_cpu_ms": _spread(frames)}
     return {"seed": options.seed, **scored, **cpu, "rounds": rounds, **{key: driven[key] for key in _FROM_THE_RACE}}

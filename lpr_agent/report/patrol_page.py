@@ -6,7 +6,7 @@ from typing import Any
 
 from lpr_agent.report.html import data_uri, write_html
 from lpr_agent.vehicles.log.export import logged_at
-from lpr_agent.vehicles.log.records import TITLES, Finding
+from lpr_agent.vehicles.log.records import Finding
 from lpr_agent.vehicles.log.store import Store
 
 MOST_FINDINGS, MOST_SIGHTINGS = 300, 500  # the newest; a browser chokes on many more pictures
@@ -28,7 +28,7 @@ def write_patrol_report(path: Path, store: Store, result: dict[str, Any] | None 
         findings=findings,
         totals=totals,
         entries=list(store.entries(MOST_SIGHTINGS)),
-        titles=TITLES,
+        dropped=store.dropped(),
         logged_at=logged_at,
         pictures=lambda entry: {name: data_uri(jpeg, "jpeg") for name, jpeg in store.pictures(entry).items()},
     )

@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -76,8 +76,13 @@ def read_bay(image: np.ndarray, vehicle: Box, prefix: str, read: Reader) -> str 
     """The number on the sign that shows above the vehicle, nearest to its middle."""
     left, top, width, height = vehicle
     view = geometry.cut_out(image, (left + 0.2 * width, 0, 0.6 * width, top + 0.15 * height))
-    for sign in sorted(read(view), key=lambda sign: abs(geometry.centre_of(sign.box)[0] - view.shape[1] / 2)):
-        number = sign.text.removeprefix(prefix.upper()).translate(_AS_DIGITS)
-        if sign.text.startswith(prefix.upper()) and re.fullmatch(r"\d+", number):
-            return str(int(number))
-    return None
+    return next((bay for bay, _ in read_signs(view, prefix, read)), None)
+
+
+def read_signs(view: np.ndarray, prefix: str, read: Reader) -> Iterator[tuple[str, float]]:
+    """Each bay's number, and how many pixels right of the view's middle its sign is. The nearest comes first."""
+    signs = [(sign.text, float(geometry.centre_of(sign.box)[0]) - view.shape[1] / 2) for sign in read(view)]
+    for text, offset in sorted(signs, key=lambda sign: abs(sign[1])):
+        number = text.removeprefix(prefix.upper()).translate(_AS_DIGITS)
+        if text.startswith(prefix.upper()) and re.fullmatch(r"\d+", number):
+            yield str(int(number)), offset

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpr_agent.vehicles import shapes
-from lpr_agent.vehicles.paint import paint_difference
+from lpr_agent.vehicles.paint import paint_differences
 from lpr_agent.vehicles.signatures import wheel_scores
 
 MATCH = 0.5
@@ -54,6 +54,7 @@ class Comparison:
     wheels: np.ndarray  # the rear's score and the front's; NaN unless both looks have wheels
     other_type: np.ndarray
     paint: np.ndarray  # above 1 rules a match out
+    other_hue: np.ndarray  # by more than light explains
     clear: np.ndarray
 
     @property
@@ -74,9 +75,14 @@ class Comparison:
         return (self.score >= _SURELY_SAME) & ~self.ruled_out
 
     @property
-    def different(self) -> np.ndarray:
-        """Beyond doubt. A type can be mistaken and a shadow can change a colour, so neither shows that alone."""
+    def unlike(self) -> np.ndarray:
+        """Plainly another look, though one vehicle may have both: wheels are steered and changed."""
         return self.clear & ((self.score <= _SURELY_OTHER) | (self.other_type & (self.paint > 1)))
+
+    @property
+    def different(self) -> np.ndarray:
+        """Beyond doubt, which takes two of the wheels, the type and the hue. Each alone can mislead."""
+        return self.clear & (np.sum([self.score <= _SURELY_OTHER, self.other_type, self.other_hue], axis=0) >= 2)
 
     def reasons(self) -> str:
         """In words, for a comparison with one look."""
@@ -87,10 +93,13 @@ class Comparison:
 def compare_all(look: Look, others: Looks) -> Comparison:
     comparable = (others.matcher == _number(look.matcher)) & bool(look.matcher)
     scores = wheel_scores(look.signatures, others.signatures, ~(others.oriented & look.oriented))
+    has_paint = (others.matcher != 0) & bool(look.matcher)
+    paint, hue = paint_differences(look.paint, others.paint)
     return Comparison(
         np.where(comparable[..., None], scores, np.nan),
         (others.type != _number(look.type)) & (others.type != 0) & bool(look.type),
-        paint_difference(look.paint, others.paint) * (others.matcher != 0) * bool(look.matcher),
+        paint * has_paint,
+        (hue > 1) & has_paint,
         others.clear & look.clear,
     )
 

@@ -10,6 +10,7 @@ from lpr_agent.vehicles.wheels import Pair
 _DOOR = (-0.25, 0.05)  # down from the wheels' tops, in their heights: above the sill and below the windows
 _BLACK_LEVEL = 0.12  # of the hubcaps' brightness; keeps the noise in dark paint from counting as a hue
 _HUE, _LIGHTNESS = 0.3, 0.75  # the differences, in natural logarithms, that rule a match out
+_OTHER_HUE = np.log(2)
 
 
 def door_colour(image: np.ndarray, wheels: Pair) -> np.ndarray:
@@ -25,12 +26,12 @@ def paint_of(door: np.ndarray, wheel_crops: Sequence[np.ndarray]) -> np.ndarray:
     return np.log(door / np.maximum(hubcaps, 1) + _BLACK_LEVEL).astype(np.float32)
 
 
-def paint_difference(paint: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Above 1, the two are not one colour."""
+def paint_differences(paint: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Above 1, the first rules a match out, and the second is a change of hue that no shadow or new wheel makes."""
     change = others - paint
     lightness = change @ np.full(3, 1 / 3, np.float32)
     hue = np.sqrt(np.maximum(np.einsum("...i,...i", change, change) - 3 * lightness**2, 0))
-    return np.maximum(hue / _HUE, np.abs(lightness) / _LIGHTNESS)
+    return np.maximum(hue / _HUE, np.abs(lightness) / _LIGHTNESS), hue / _OTHER_HUE
 
 
 def _typical(pixels: np.ndarray, darkest: float, brightest: float) -> np.ndarray:

@@ -74,7 +74,7 @@ class PassingVehicles:
         began = thread_time()
         track.plate.look(image, track.box, self._read)
         off_middle = abs(geometry.centre_of(track.box)[0] / image.shape[1] - 0.5)
-        if off_middle < _ABREAST and track.box[2] >= _LEAST_WIDTH * image.shape[1]:
+        if off_middle < _ABREAST and is_at_kerb(track.box, image):
             track.abreast_since = min(track.abreast_since, track.seen)
             track.bay = track.bay or read_bay(image, track.box, self._settings.bay_prefix, self._read)
             if off_middle < track.off_middle:
@@ -98,6 +98,10 @@ class PassingVehicles:
         return [
             Sighting(uuid.uuid4().hex, stamp, seen.look, track.bay, plate.text, plate.sure, seen.colour, jpegs, cpu_ms)
         ]
+
+
+def is_at_kerb(vehicle: Box, image: np.ndarray) -> bool:
+    return vehicle[2] >= _LEAST_WIDTH * image.shape[1]
 
 
 def _jpeg(picture: np.ndarray) -> bytes:

@@ -1,6 +1,7 @@
 """Compares plates' texts as a reader may have got them."""
 
 _ALIKE = str.maketrans("OQI", "001")
+MOST_SLIPS = 2  # characters that a reader may get wrong in one plate
 
 
 def plate_key(plate: str | None) -> str | None:
@@ -9,10 +10,29 @@ def plate_key(plate: str | None) -> str | None:
 
 
 def is_misread(plate: str | None, other: str | None) -> bool:
-    """Whether they differ by no more than one character changed, lost or added, or one is a piece of the other."""
-    short, long = sorted((plate_key(plate) or "", plate_key(other) or ""), key=len)
-    if short and short in long:
-        return True
-    if len(short) == len(long):
-        return bool(short) and sum(a != b for a, b in zip(short, long, strict=True)) <= 1
-    return bool(short) and any(long[:cut] + long[cut + 1 :] == short for cut in range(len(long)))
+    """Whether the shorter is the longer or a piece of it, but for a few characters changed, lost or added."""
+    short, long = _keys(plate, other)
+    if not short:
+        return False
+    is_piece = _edits(short, long, anywhere=True) <= min(len(short) // 3, MOST_SLIPS)
+    return is_piece or _edits(short, long, anywhere=False) <= MOST_SLIPS
+
+
+def are_unrelated(plate: str | None, other: str | None) -> bool:
+    """Whether they are too far apart to be one plate, even if both were misread."""
+    short, long = _keys(plate, other)
+    return _edits(short, long, anywhere=True) > 2 * MOST_SLIPS
+
+
+def _keys(*plates: str | None) -> list[str]:
+    return sorted((plate_key(plate) or "" for plate in plates), key=len)
+
+
+def _edits(short: str, long: str, anywhere: bool) -> int:
+    """The Levenshtein distance to `long` or, if `anywhere`, to the nearest piece of it."""
+    row = [0 if anywhere else index for index in range(len(long) + 1)]
+    for character in short:
+        above, row = row, [row[0] + 1]
+        for index, wanted in enumerate(long):
+            row.append(min(above[index] + (character != wanted), above[index + 1] + 1, row[-1] + 1))
+    return min(row) if anywhere else row[-1]

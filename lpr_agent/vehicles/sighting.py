@@ -1,4 +1,4 @@
-"""One pass of one vehicle, and its JSON."""
+"""One pass of one vehicle or of an empty bay, and its JSON."""
 
 import base64
 import dataclasses
@@ -48,27 +48,53 @@ class Sighting:
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Sighting":
         """Only `key` and `stamp` must be there. Raises KeyError, TypeError or ValueError for anything malformed."""
-        key, stamp = _text(record["key"]), float(record["stamp"])
+        key, stamp = _key_and_stamp(record)
         bay, plate, colour, kind = (_text(record.get(name)) for name in ("bay", "plate", "colour", "type"))
         pictures = {
             name: base64.b64decode(text, validate=True)
             for name, text in dict(record.get("pictures") or {}).items()
             if name in PICTURES
         }
-        if not key or not math.isfinite(stamp):
-            raise ValueError("a sighting needs a key and a finite stamp")
         if colour and not re.fullmatch("#[0-9a-fA-F]{6}", colour):
-            raise ValueError(f"a colour is #rrggbb, not {colour!r}")
+            raise ValueError("a colour is #rrggbb")
         if any(len(jpeg) > MAX_PICTURE_BYTES for jpeg in pictures.values()):
             raise ValueError(f"a picture is over the limit of {MAX_PICTURE_BYTES:,} bytes")
         look = _look(kind, record["wheels"]) if record.get("wheels") else Look(kind)
         return cls(key, stamp, look, bay, plate, record.get("plate_sure") is True, colour, pictures)
 
 
+@dataclasses.dataclass(frozen=True)
+class EmptyBay:
+    key: str  # as a sighting's
+    stamp: float
+    bay: str
+
+    def record(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "EmptyBay":
+        """Raises as `Sighting.from_record` does."""
+        if not (bay := _text(record["bay"])):
+            raise ValueError("an empty bay needs its name")
+        return cls(*_key_and_stamp(record), bay)
+
+
+def _key_and_stamp(record: dict[str, Any]) -> tuple[str, float]:
+    key, stamp = _text(record["key"]), float(record["stamp"])
+    if not key or not math.isfinite(stamp):
+        raise ValueError("a pass needs a key and a finite stamp")
+    return key, stamp
+
+
 def _text(value: Any) -> str | None:
-    if value is not None and (type(value) not in (str, int) or len(str(value).encode()) > _MAX_TEXT):
-        raise ValueError(f"expected text of up to {_MAX_TEXT} bytes, not {value!r:.40}")
-    return None if value is None else str(value).strip() or None
+    """The error never quotes it, since it may be a plate and errors go to the ROS log."""
+    if value is None:
+        return None
+    encoded = str(value).encode(errors="replace")
+    if type(value) not in (str, int) or len(encoded) > _MAX_TEXT or encoded.decode() != str(value):
+        raise ValueError(f"expected Unicode text of up to {_MAX_TEXT} bytes, not this {type(value).__name__}")
+    return str(value).strip() or None
 
 
 def _look(kind: str | None, wheels: dict[str, Any]) -> Look:

@@ -19,6 +19,7 @@ from lpr_agent.vehicles.log.records import (
     Finding,
 )
 from lpr_agent.vehicles.plates import plate_key
+from lpr_agent.vehicles.sighting import EmptyBay
 
 _ABREAST_M = math.hypot(PARKING_OFFSET, 0.3)
 
@@ -39,23 +40,22 @@ class PatrolScore:
         self, course: Course, plan: Plan, poses: Sequence[tuple[float, ...]], entries: Sequence[Entry], limit_s: float
     ) -> None:
         """`poses` are the robot's time, x and y, and `limit_s` the longest stay allowed."""
-        self._plan, self._entries, self._limit_s = plan, entries, limit_s
-        track, counter = np.array(poses)[:, :3], RoundCounter(course)
-        rounds = [min(counter.update(place), len(plan.rounds) - 1) for place in track[:, 1:]]
+        self._course, self._plan, self._entries, self._limit_s = course, plan, entries, limit_s
+        self._track, counter = np.array(poses)[:, :3], RoundCounter(course)
+        self._rounds = [min(counter.update(place), len(plan.rounds) - 1) for place in self._track[:, 1:]]
         self._truths: dict[int, _Truth] = {}
         for entry in entries:
-            moment = int(np.abs(track[:, 0] - entry.sighting.stamp).argmin())
-            distance, bay = min((math.dist(bay.pose.position, track[moment, 1:]), bay.number) for bay in course.parking)
-            if distance < _ABREAST_M and (parked := plan.rounds[rounds[moment]].get(bay)):
-                self._truths[entry.id] = _Truth(rounds[moment], bay, parked)
+            index, bay = self._abreast(entry.sighting.stamp)
+            if bay is not None and (parked := plan.rounds[index].get(bay)):
+                self._truths[entry.id] = _Truth(index, bay, parked)
         self._seen = {(t.round, t.bay): entry for entry in entries if (t := self._truths.get(entry.id))}
 
-    def result(self, findings: Sequence[Finding]) -> dict[str, Any]:
-        """Only firm findings count, for the patrol or against it."""
-        firm = [finding for finding in findings if finding.firm]
-        true = [finding for finding in firm if self.is_true(finding)]
+    def result(self, findings: Sequence[Finding], empty_bays: Sequence[EmptyBay] = ()) -> dict[str, Any]:
+        true = [finding for finding in findings if self.is_true(finding)]
+        firm, true_firm = ([finding for finding in some if finding.firm] for some in (findings, true))
         changes = [
-            {"kind": c.kind, "round": c.round + 1, "bays": list(c.bays), "found": self._is_found(c, true)}
+            {"kind": c.kind, "round": c.round + 1, "bays": list(c.bays)}
+            | {"found": self._is_found(c, true), "found_firm": self._is_found(c, true_firm)}
             for c in self._plan.changes
         ]
         offences = [change for change in changes if change["kind"] not in (MOVED, REPLACED)]
@@ -68,7 +68,9 @@ class PatrolScore:
         return {
             "planted": len(changes),
             "found": sum(change["found"] for change in changes),
-            "false_findings": len(firm) - len(true),
+            "found_firm": sum(change["found_firm"] for change in changes),
+            "false_findings": len(firm) - len(true_firm),
+            "needless_doubts": sum(map(self._is_needless, findings)),
             "offences": len(offences),
             "offences_found": sum(change["found"] for change in offences),
             "findings": len(firm),
@@ -78,6 +80,7 @@ class PatrolScore:
             "vehicles_passed": sum(map(len, self._plan.rounds)),
             "vehicles_sighted": len(self._seen),
             "stray_sightings": len(self._entries) - len(self._seen),
+            **self._empty_bays(empty_bays),
             "right": {
                 "bay": sum(seen.bay == str(truth.bay) for seen, truth in pairs),
                 "plate": sum(plate_key(seen.plate) == plate_key(truth.shows) for seen, truth in pairs),
@@ -96,6 +99,33 @@ class PatrolScore:
         if finding.kind == VEHICLE_UNDER_OTHER_PLATE:
             return same_vehicle and not same_plate
         return now.parked.tampered and bool(now.shows) and same_plate and not same_vehicle
+
+    def _is_needless(self, finding: Finding) -> bool:
+        """A doubt about a vehicle whose plates are in order, unless it is of a true overstay."""
+        truth = self._truths.get(finding.entry.id)
+        is_guilty = truth and (truth.parked.tampered or (finding.kind == OVERSTAY and self.is_true(finding)))
+        return not finding.firm and not is_guilty
+
+    def _abreast(self, stamp: float) -> tuple[int, int | None]:
+        """The round, and the bay that the robot was beside."""
+        moment = int(np.abs(self._track[:, 0] - stamp).argmin())
+        place = self._track[moment, 1:]
+        distance, bay = min((math.dist(bay.pose.position, place), bay.number) for bay in self._course.parking)
+        return self._rounds[moment], bay if distance < _ABREAST_M else None
+
+    def _empty_bays(self, logged: Sequence[EmptyBay]) -> dict[str, int]:
+        vacant = {
+            (index, str(bay.number))
+            for index, street in enumerate(self._plan.rounds)
+            for bay in self._course.parking
+            if bay.number not in street
+        }
+        said = [(self._abreast(empty.stamp)[0], empty.bay) for empty in logged]
+        return {
+            "empty_bays": len(vacant),
+            "empty_bays_found": len(vacant.intersection(said)),
+            "false_empty_bays": sum(each not in vacant for each in said),
+        }
 
     def _stay(self, entry: Entry) -> float:
         """How long the vehicle had truly stood there, from the first round in which it was sighted."""

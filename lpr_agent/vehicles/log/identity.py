@@ -1,6 +1,8 @@
 """Which known vehicle a sighting is of, if any."""
 
 import dataclasses
+import itertools
+from collections.abc import Iterator
 
 from lpr_agent.vehicles.log.gallery import Gallery
 from lpr_agent.vehicles.log.records import Entry
@@ -11,7 +13,7 @@ from lpr_agent.vehicles.settings import ParkingRules
 from lpr_agent.vehicles.sighting import Sighting
 
 NEW, PLATE, PLATE_AND_WHEELS, BAY_AND_WHEELS = "new", "plate", "plate and wheels", "bay and wheels"
-_RARE = 0.05  # the greatest share of known vehicles that may have a look, for that look to single one out
+_MOST_WEARERS = 8  # of one plate that are tried, the latest first
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,9 +42,12 @@ class Identity:
 
 
 def continues(store: Store, seen: Sighting, rules: ParkingRules) -> Entry | None:
-    """The last sighting in the bay, if it is recent and its vehicle has not been seen elsewhere since."""
+    """The last sighting in the bay, if it is recent and nothing since shows that its vehicle left."""
     last = store.last_in(seen.bay)
     if not last or not 0 <= seen.stamp - last.sighting.stamp <= rules.longest_gap_s:
+        return None
+    between = last.sighting.stamp, seen.stamp
+    if store.was_empty(seen.bay, *between) or store.clock_skipped(*between):
         return None
     newest = store.last_placed(last.vehicle)
     return last if newest and newest.id == last.id else None
@@ -55,28 +60,38 @@ def identify(store: Store, gallery: Gallery, seen: Sighting, stay: Entry | None)
         reference = store.reference_of(vehicle) if vehicle else None
         return Known(reference, compare(seen.look, reference.sighting.look)) if reference else None
 
-    wearing = _last_wearing(store, seen)
-    owner, wearer = known(store.owner_of(seen.plate)), known(wearing.vehicle if wearing else None)
+    owner = known(store.owner_of(seen.plate))
     if owner and owner.compared.same:
         return Identity(owner, PLATE_AND_WHEELS, True, owner)
-    if wearing and wearer and wearer.compared.same:  # no firmer than the sighting that put the plate on it
-        return Identity(wearer, PLATE_AND_WHEELS, wearing.firm, owner)
-    lookalikes, occupant = gallery.lookalikes(seen.look), known(stay.vehicle if stay else None)
-    lookalike = known(lookalikes[0]) if len(lookalikes) == 1 else None
-    if occupant and occupant.compared.same and (not owner or owner.doubted):
-        firm = bool(occupant.compared.clear) and len(lookalikes) - 1 <= _RARE * len(gallery)
-        own = store.plate_of(occupant.vehicle)
-        if firm or not (own and seen.plate and seen.plate_sure) or is_misread(own, seen.plate):
-            return Identity(occupant, BAY_AND_WHEELS, firm, owner)
-        lookalike = occupant  # a plate of its own outweighs a doubtful match
-    for candidate in (owner, wearer):
-        if candidate and not candidate.compared.different:
+    wearers = [wearer for vehicle in _wearers(store, seen, owner) if (wearer := known(vehicle))]
+    if wearer := next((wearer for wearer in wearers if wearer.compared.same), None):
+        return Identity(wearer, PLATE_AND_WHEELS, False, owner)
+    occupant = known(stay.vehicle if stay else None)
+    if occupant and occupant.compared.same and _is_occupant(store.plate_of(occupant.vehicle), seen, owner):
+        return Identity(occupant, BAY_AND_WHEELS, False, owner)
+    for candidate in (owner, *wearers):
+        if candidate and not candidate.compared.unlike:
             return Identity(candidate, PLATE, candidate is owner and seen.plate_sure and not candidate.doubted, owner)
-    return Identity(None, NEW, True, owner, lookalike)
+    if occupant and occupant.compared.same:
+        return Identity(None, NEW, True, owner, occupant)
+    lookalikes = [] if owner else gallery.lookalikes(seen.look)
+    return Identity(None, NEW, True, owner, known(lookalikes[0]) if len(lookalikes) == 1 else None)
 
 
-def _last_wearing(store: Store, seen: Sighting) -> Entry | None:
-    """Unless that vehicle has shown its own plate since, which suggests that the two were never one."""
-    wearing = store.last_wearing(seen.plate)
-    own = store.last_with_own_plate(wearing.vehicle) if wearing else None
-    return None if wearing and own and own.id > wearing.id else wearing
+def _is_occupant(own: str | None, seen: Sighting, owner: Known | None) -> bool:
+    """For one that looks like the bay's last vehicle. With a plate of its own, it is another of the same model."""
+    if owner and not owner.doubted:
+        return False
+    if not (own and seen.plate and seen.plate_sure) or is_misread(own, seen.plate):
+        return True
+    return bool(owner and owner.compared.unlike)
+
+
+def _wearers(store: Store, seen: Sighting, owner: Known | None) -> Iterator[int]:
+    """The vehicles that have shown the plate without owning it, and may be doing so again."""
+    for wearing in itertools.islice(store.last_wearing(seen.plate), _MOST_WEARERS):
+        own, last_own = store.plate_of(wearing.vehicle), store.last_with_own_plate(wearing.vehicle)
+        if last_own and last_own.id >= wearing.id:  # it has shown its own since, so the two were perhaps never one
+            continue
+        if owner or not own or is_misread(own, seen.plate):
+            yield wearing.vehicle

@@ -46,10 +46,14 @@ class Entry:
 @dataclasses.dataclass(frozen=True)
 class Finding:
     kind: str
-    firm: bool  # one that is not firm is only a doubt, and accuses no one
+    firm: bool  # one that is not firm is a doubt: it is raised for review, and accuses no one
     reason: str
     entry: Entry
     earlier: Entry | None  # the sighting that it is set against; None once that has been dropped
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind] if self.firm else f"For review: {TITLES[self.kind].lower()}?"
 
     def record(self) -> dict[str, Any]:
         sightings = {"sighting": self.entry.record(), "earlier": self.earlier and self.earlier.record()}

@@ -2,7 +2,7 @@
 
 import math
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from lpr_agent.vehicles.log.records import Entry, Finding
 from lpr_agent.vehicles.matching import Look
 from lpr_agent.vehicles.plates import plate_key
-from lpr_agent.vehicles.sighting import Sighting
+from lpr_agent.vehicles.sighting import EmptyBay, Sighting
 
 _FLOATS = np.dtype("<f4")
 
@@ -27,7 +27,7 @@ def _entry(row: sqlite3.Row) -> Entry:
     return Entry(row["id"], sighting, row["vehicle"], row["basis"], bool(row["firm"]), row["arrived"], row["logged"])
 
 
-class Store:
+class Tables:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._execute = connection.execute
 
@@ -35,6 +35,20 @@ class Store:
         row = self._execute(query, values).fetchone()
         return row and row[0]
 
+    def _has(self, table: str) -> bool:
+        """Those of additions.sql may be missing."""
+        return bool(self._value("SELECT 1 FROM sqlite_master WHERE name = ?", table))
+
+    def _ever_held(self, table: str) -> int:
+        """How many rows, which is also the last id that was given out."""
+        return self._value("SELECT seq FROM sqlite_sequence WHERE name = ?", table) or 0
+
+    def _insert(self, table: str, **values: Any) -> int:
+        query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+        return self._execute(query, tuple(values.values())).lastrowid or 0
+
+
+class Store(Tables):
     def _latest(self, condition: str, *values: Any) -> Entry | None:
         row = self._execute(f"SELECT * FROM sightings WHERE {condition} ORDER BY id DESC LIMIT 1", values).fetchone()
         return row and _entry(row)
@@ -52,8 +66,20 @@ class Store:
         """A sighting with neither wheels nor a plate says nothing of who stood there."""
         return self._latest("bay = ? AND (matcher != '' OR plate IS NOT NULL)", bay)
 
-    def last_wearing(self, plate: str | None) -> Entry | None:
-        return self._latest("plate_key = ?", plate_key(plate))
+    def last_wearing(self, plate: str | None) -> Iterator[Entry]:
+        """The last sighting with the plate of each vehicle that has shown it, the newest first."""
+        query = "SELECT max(id) FROM sightings WHERE plate_key = ? GROUP BY vehicle ORDER BY 1 DESC"
+        return filter(None, (self.entry(row[0]) for row in self._execute(query, (plate_key(plate),)).fetchall()))
+
+    def earlier_in_stay(self, entry: Entry, until: float) -> Entry | None:
+        """The last sighting of the same stay and with the same plate, stamped no later than `until`."""
+        condition = "vehicle = ? AND arrived = ? AND plate_key = ? AND stamp <= ?"
+        return self._latest(condition, entry.vehicle, entry.arrived, plate_key(entry.sighting.plate), until)
+
+    def plates_holding(self, pieces: Sequence[str]) -> list[str]:
+        """The keys of all the plates ever read that have any of these in them."""
+        condition = " OR ".join(["instr(plate_key, ?)"] * len(pieces))
+        return [row[0] for row in self._execute(f"SELECT DISTINCT plate_key FROM sightings WHERE {condition}", pieces)]
 
     def reference_of(self, vehicle: int) -> Entry | None:
         """The sighting that stands for how a vehicle looks."""
@@ -104,12 +130,31 @@ class Store:
     def counts(self) -> dict[str, int]:
         return {table: self._value(f"SELECT count(*) FROM {table}") for table in ("sightings", "vehicles")}
 
-    def was_raised(self, finding: Finding, **alike: Any) -> bool:
-        """At least as firmly, on a sighting of the same vehicle whose named columns have these values."""
-        query = "SELECT 1 FROM sightings s JOIN findings f ON f.sighting = s.id WHERE f.kind = ? AND f.firm >= ?"
+    def dropped(self) -> int:
+        """How many sightings have been, in all."""
+        return self._ever_held("sightings") - self._value("SELECT count(*) FROM sightings")
+
+    def raised_on(self, finding: Finding, **alike: Any) -> Iterator[Entry]:
+        """The vehicle's sightings, with these values in the named columns, that raised it at least as firmly."""
+        query = "SELECT s.* FROM sightings s JOIN findings f ON f.sighting = s.id WHERE f.kind = ? AND f.firm >= ?"
         columns = {"vehicle": finding.entry.vehicle, **alike}
         query += "".join(f" AND s.{name} IS ?" for name in columns)
-        return bool(self._value(query, finding.kind, finding.firm, *columns.values()))
+        return map(_entry, self._execute(query, (finding.kind, finding.firm, *columns.values())).fetchall())
+
+    def empty_bays(self) -> Iterator[tuple[EmptyBay, float]]:
+        """Each with the time at which it was logged, oldest first."""
+        for row in self._execute("SELECT * FROM empty_bays ORDER BY id") if self._has("empty_bays") else ():
+            yield EmptyBay(row["key"], row["stamp"], row["bay"]), row["logged"]
+
+    def was_empty(self, bay: str | None, after: float, before: float) -> bool:
+        """Between two stamps."""
+        query = "SELECT 1 FROM empty_bays WHERE bay = ? AND stamp > ? AND stamp < ?"
+        return self._has("empty_bays") and bool(self._value(query, bay, after, before))
+
+    def clock_skipped(self, after: float, before: float) -> bool:
+        """Whether the system's clock was set forward between two of its stamps."""
+        query = "SELECT 1 FROM clock WHERE skipped_from >= ? AND skipped_from < ?"
+        return self._has("clock") and bool(self._value(query, after, before))
 
     def add_vehicle(self) -> int:
         return self._insert("vehicles", plate=None)
@@ -141,23 +186,11 @@ class Store:
         return Entry(number, seen, vehicle, basis, firm, arrived, now)
 
     def add_finding(self, finding: Finding) -> None:
+        """In place of any doubt of its kind about the same sighting."""
+        self._execute("DELETE FROM findings WHERE sighting = ? AND kind = ?", (finding.entry.id, finding.kind))
         sightings = {"sighting": finding.entry.id, "earlier": finding.earlier and finding.earlier.id}
         self._insert("findings", kind=finding.kind, firm=finding.firm, reason=finding.reason, **sightings)
 
-    def references_before(self, time: float) -> list[int]:
-        """The vehicles whose reference sighting was logged before then."""
-        return [
-            row[0] for row in self._execute("SELECT vehicle FROM sightings WHERE logged < ? AND reference", (time,))
-        ]
-
-    def drop_logged_before(self, time: float) -> int:
-        """With their pictures and findings, and each vehicle that has no sighting left."""
-        vehicles = self._execute("DELETE FROM sightings WHERE logged < ? RETURNING vehicle", (time,)).fetchall()
-        query = "DELETE FROM vehicles WHERE id = ? AND NOT EXISTS (SELECT 1 FROM sightings WHERE vehicle = vehicles.id)"
-        for vehicle in set(map(tuple, vehicles)):
-            self._execute(query, vehicle)
-        return len(vehicles)
-
-    def _insert(self, table: str, **values: Any) -> int:
-        query = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-        return self._execute(query, tuple(values.values())).lastrowid or 0
+    def add_empty_bay(self, empty: EmptyBay, now: float) -> None:
+        if not self._value("SELECT 1 FROM empty_bays WHERE key = ?", empty.key):
+            self._insert("empty_bays", **empty.record(), logged=now)
