@@ -75,6 +75,15 @@ def test_a_car_of_the_same_model_has_a_stay_of_its_own(log, sure):
     assert (OVERSTAY, False) not in raised[-1] and entries(log)[-1].vehicle == 2 and entries(log)[-1].arrived > 100
 
 
+def test_a_car_of_the_same_model_is_not_taken_for_one_that_owns_no_plate(log):
+    patrol(log, {1: (OURS, CAR)}, {1: (OURS, VAN)}, {1: (THEIRS, VAN)})
+    assert [entry.vehicle for entry in entries(log)] == [1, 2, 3]
+
+
+def test_a_plate_that_was_first_read_unsurely_is_still_noticed_on_another_vehicle(log):
+    assert patrol(log, {1: (OURS, CAR, False)}, {2: (OURS, VAN)}) == [set(), {(OTHER_VEHICLE, False)}]
+
+
 def test_a_bay_that_was_passed_empty_ends_the_stay(log):
     patrol(log, *[{1: (OURS, CAR)}] * 3)
     for _ in range(2):
@@ -90,6 +99,12 @@ def test_winter_wheels_are_raised_once_and_not_at_every_visit(log, winter):
     looks = [CAR, winter, winter, CAR, look(6), winter]
     raised = [said(log, 86_400 * day, day + 1, OURS, seen) for day, seen in enumerate(looks)]
     assert [bool(findings) for findings in raised] == [False, True, False, False, True, False]
+
+
+@pytest.mark.parametrize(("first_is_there", "raised"), [(True, set()), (False, {(OTHER_PLATE, False)})])
+def test_a_lookalike_raises_nothing_if_the_first_car_has_just_been_passed(log, first_is_there, raised):
+    second_round = ({1: (OURS, CAR)} if first_is_there else {}) | {2: ("KL456MN", CAR)}
+    assert patrol(log, BOTH, second_round)[-1] == raised
 
 
 def test_swapped_plates_are_firm_for_both_once_the_second_is_seen(log):

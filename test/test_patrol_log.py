@@ -108,7 +108,8 @@ def test_a_sighting_that_places_no_one_spoils_nothing(log, stray):
 def test_a_bay_vouches_for_a_vehicle_only_while_it_is_recent_and_not_seen_elsewhere(log):
     assert said(log, 500, 2, "NEW1234", look(2)) == {(OTHER_PLATE, False)}
     log.add(sighting(50, 7, "AB123CD", look(1)))
-    assert said(log, 100, 1, "NEW5678", look(1)) == {(OTHER_PLATE, False)}
+    log.add(sighting(100, 1, None, look(1)))
+    assert [entry.basis for entry in entries(log)[2:]] == ["new", "plate and wheels", "new"]
 
 
 def test_an_overstay_is_raised_once_against_the_stays_first_sighting(log):

@@ -81,7 +81,9 @@ def read_bay(image: np.ndarray, vehicle: Box, prefix: str, read: Reader) -> str 
 
 def read_signs(view: np.ndarray, prefix: str, read: Reader) -> Iterator[tuple[str, float]]:
     """Each bay's number, and how many pixels right of the view's middle its sign is. The nearest comes first."""
-    signs = [(sign.text, float(geometry.centre_of(sign.box)[0]) - view.shape[1] / 2) for sign in read(view)]
+    width = view.shape[1]
+    whole = [sign for sign in read(view) if 0 < sign.box[0] < width - sign.box[2]]  # a cut BAY 14 would be BAY 1
+    signs = [(sign.text, float(geometry.centre_of(sign.box)[0]) - width / 2) for sign in whole]
     for text, offset in sorted(signs, key=lambda sign: abs(sign[1])):
         number = text.removeprefix(prefix.upper()).translate(_AS_DIGITS)
         if text.startswith(prefix.upper()) and re.fullmatch(r"\d+", number):

@@ -26,7 +26,7 @@ _OWN_PLATE = re.compile(r"(?<=the one with )plate (.*?)(?= shows (?:no readable 
 def findings_of(store: Store, entry: Entry, identity: Identity, rules: ParkingRules) -> Iterator[Finding]:
     """Each must be stored before the next is asked for. A firm one may be about an earlier sighting."""
     firm = [finding for taken in proven(store, entry) for finding in _accusations(taken)]
-    doubts = _other_vehicle(store, entry, identity), _other_plate(store, entry, identity)
+    doubts = _other_vehicle(store, entry, identity), _other_plate(store, entry, identity, rules)
     for finding in (*firm, *doubts, _overstay(store, entry, rules)):
         if finding and not _was_raised(store, finding):
             yield finding
@@ -88,10 +88,12 @@ def _other_vehicle(store: Store, entry: Entry, identity: Identity) -> Finding | 
     return Finding(PLATE_ON_OTHER_VEHICLE, False, reason, entry, _under_own_plate(store, owner, entry))
 
 
-def _other_plate(store: Store, entry: Entry, identity: Identity) -> Finding | None:
+def _other_plate(store: Store, entry: Entry, identity: Identity, rules: ParkingRules) -> Finding | None:
     known, seen = identity.known or identity.lookalike, entry.sighting
     own = known and store.plate_of(known.vehicle)
     if not known or not own or plate_key(own) == plate_key(seen.plate):
+        return None
+    if identity.lookalike and _stands_elsewhere(store, known, entry, rules):
         return None
     if not seen.plate:
         story = " Something may have stood before it." if seen.plate_sure else " Its ends were not both seen well."
@@ -103,6 +105,14 @@ def _other_plate(store: Store, entry: Entry, identity: Identity) -> Finding | No
         story = " It may be another of the same model." if seen.plate_sure else _UNSURE_READ
     reason = _under_other_plate(seen, own, known.compared) + story
     return Finding(VEHICLE_UNDER_OTHER_PLATE, False, reason, entry, _under_own_plate(store, known, entry))
+
+
+def _stands_elsewhere(store: Store, known: Known, now: Entry, rules: ParkingRules) -> bool:
+    """Whether it was in another bay in this very round, so that this is a second vehicle."""
+    there, round_began = store.last_placed(known.vehicle), store.last_passed(now)
+    if not there or round_began is None:
+        return False
+    return max(round_began, now.sighting.stamp - rules.longest_gap_s) < there.sighting.stamp <= now.sighting.stamp
 
 
 def _under_own_plate(store: Store, known: Known, now: Entry) -> Entry:

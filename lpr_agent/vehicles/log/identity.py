@@ -66,23 +66,26 @@ def identify(store: Store, gallery: Gallery, seen: Sighting, stay: Entry | None)
     wearers = [wearer for vehicle in _wearers(store, seen, owner) if (wearer := known(vehicle))]
     if wearer := next((wearer for wearer in wearers if wearer.compared.same), None):
         return Identity(wearer, PLATE_AND_WHEELS, False, owner)
+    # Until a plate is read surely, it is taken to belong to the vehicle that seemed to show it.
+    first = owner or next((wearer for wearer in wearers if not store.plate_of(wearer.vehicle)), None)
     occupant = known(stay.vehicle if stay else None)
-    if occupant and occupant.compared.same and _is_occupant(store.plate_of(occupant.vehicle), seen, owner):
-        return Identity(occupant, BAY_AND_WHEELS, False, owner)
+    if occupant and occupant.compared.same and _is_occupant(store, occupant, seen, first):
+        return Identity(occupant, BAY_AND_WHEELS, False, first)
     for candidate in (owner, *wearers):
         if candidate and not candidate.compared.unlike:
-            return Identity(candidate, PLATE, candidate is owner and seen.plate_sure and not candidate.doubted, owner)
+            return Identity(candidate, PLATE, candidate is owner and seen.plate_sure and not candidate.doubted, first)
     if occupant and occupant.compared.same:
-        return Identity(None, NEW, True, owner, occupant)
-    lookalikes = [] if owner else gallery.lookalikes(seen.look)
-    return Identity(None, NEW, True, owner, known(lookalikes[0]) if len(lookalikes) == 1 else None)
+        return Identity(None, NEW, True, first, occupant)
+    lookalikes = [] if first else gallery.lookalikes(seen.look)
+    return Identity(None, NEW, True, first, known(lookalikes[0]) if len(lookalikes) == 1 else None)
 
 
-def _is_occupant(own: str | None, seen: Sighting, owner: Known | None) -> bool:
+def _is_occupant(store: Store, occupant: Known, seen: Sighting, owner: Known | None) -> bool:
     """For one that looks like the bay's last vehicle. With a plate of its own, it is another of the same model."""
     if owner and not owner.doubted:
         return False
-    if not (own and seen.plate and seen.plate_sure) or is_misread(own, seen.plate):
+    had = store.plate_of(occupant.vehicle) or store.last_sure_plate(occupant.vehicle)
+    if not (had and seen.plate and seen.plate_sure) or is_misread(had, seen.plate):
         return True
     return bool(owner and owner.compared.unlike)
 

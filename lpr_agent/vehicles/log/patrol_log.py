@@ -130,7 +130,12 @@ class PatrolLog:
     def _enter(self, store: Store, seen: Sighting, identity: Identity, stay: Entry | None, now: float) -> Entry:
         known = identity.known
         vehicle = known.vehicle if known else store.add_vehicle()
-        if seen.plate and seen.plate_sure and not identity.owner and _is_its_own(store, vehicle, seen.plate):
+        if (
+            seen.plate
+            and seen.plate_sure
+            and not store.owner_of(seen.plate)
+            and _is_its_own(store, vehicle, seen.plate)
+        ):
             store.register_plate(vehicle, seen.plate)
         # A doubtful match must not redraw what a vehicle looks like, or an impostor would become the vehicle.
         before = known and known.reference.sighting.look

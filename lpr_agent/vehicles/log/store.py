@@ -110,6 +110,11 @@ class Store(Tables):
     def plate_of(self, vehicle: int) -> str | None:
         return self._value("SELECT plate FROM vehicles WHERE id = ?", vehicle)
 
+    def last_sure_plate(self, vehicle: int) -> str | None:
+        """It need not be the vehicle's own."""
+        last = self._latest("vehicle = ? AND plate_sure AND plate IS NOT NULL", vehicle)
+        return last.sighting.plate if last else None
+
     def references(self) -> dict[int, Look]:
         rows = self._execute("SELECT * FROM sightings WHERE reference")
         return {row["vehicle"]: _look(row) for row in rows}
@@ -150,6 +155,13 @@ class Store(Tables):
         """Between two stamps."""
         query = "SELECT 1 FROM empty_bays WHERE bay = ? AND stamp > ? AND stamp < ?"
         return self._has("empty_bays") and bool(self._value(query, bay, after, before))
+
+    def last_passed(self, before: Entry) -> float | None:
+        """The stamp of the last pass of a sighting's bay before it, whether it was taken or empty."""
+        bay = before.sighting.bay
+        taken = self._latest("bay = ? AND id < ?", bay, before.id)
+        empty = self._value("SELECT max(stamp) FROM empty_bays WHERE bay = ? AND stamp < ?", bay, before.sighting.stamp)
+        return max((stamp for stamp in (taken and taken.sighting.stamp, empty) if stamp is not None), default=None)
 
     def clock_skipped(self, after: float, before: float) -> bool:
         """Whether the system's clock was set forward between two of its stamps."""
