@@ -159,9 +159,9 @@ class Store(Tables):
     def last_passed(self, before: Entry) -> float | None:
         """The stamp of the last pass of a sighting's bay before it, whether it was taken or empty."""
         bay = before.sighting.bay
-        taken = self._latest("bay = ? AND id < ?", bay, before.id)
+        taken = self._value("SELECT stamp FROM sightings WHERE bay = ? AND id < ? ORDER BY id DESC", bay, before.id)
         empty = self._value("SELECT max(stamp) FROM empty_bays WHERE bay = ? AND stamp < ?", bay, before.sighting.stamp)
-        return max((stamp for stamp in (taken and taken.sighting.stamp, empty) if stamp is not None), default=None)
+        return max((stamp for stamp in (taken, empty) if stamp is not None), default=None)
 
     def clock_skipped(self, after: float, before: float) -> bool:
         """Whether the system's clock was set forward between two of its stamps."""
