@@ -32,14 +32,14 @@ def plan(seed=5, rounds=3):
     return plan_rounds(load_course("street"), seed, rounds)
 
 
-def drive_past(row, step=0.8):
-    """Frames of a pass by parked vehicles in bays 1, 2 and so on, with their times. None is an empty bay."""
+def drive_past(row, step=0.8, first_bay=1):
+    """Frames of a pass by parked vehicles in a row of bays, with their times. None is an empty bay."""
     bays = [
         [
             *meshes.sign_faces(number),
             *(faces_of(Dice(number), parked.design, meshes.shown_plate(parked)) if parked else ()),
         ]
-        for number, parked in enumerate(row, 1)
+        for number, parked in enumerate(row, first_bay)
     ]
     for index, x in enumerate(np.arange(-9, PITCH * (len(row) - 1) + 14, step)):
         frame = np.full((*SIZE[::-1], 3), (150, 140, 125), np.uint8)

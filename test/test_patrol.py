@@ -11,7 +11,9 @@ from kerbside import drive_past, inspector, plan
 
 from lpr_agent.alpr import Alpr
 from lpr_agent.node_settings.patrolling import LetteringSettings
+from lpr_agent.nodes.sign_reading import SignReader
 from lpr_agent.vehicles import EmptyBays, PassingSettings, PassingVehicles
+from lpr_agent.vehicles.lettering import read_signs
 from lpr_agent.vehicles.log import PatrolLog
 from lpr_agent.vehicles.plates import plate_key
 
@@ -57,9 +59,16 @@ def test_a_robot_that_stands_beside_a_vehicle_sights_it_once():
     assert counts == [0] * 4 + [1] + [0] * 7 and not passing.finish()
 
 
+def test_a_sign_that_the_view_cuts_names_no_other_bay():
+    frame, _ = list(drive_past([None], first_bay=14))[11]
+    read = SignReader(LetteringSettings().alpr()).read
+    views = (frame[:250, right - 600 : right] for right in range(920, 1200, 4))
+    assert {bay for view in views for bay, _ in read_signs(view, "BAY", read)} == {"14"}
+
+
 @pytest.mark.parametrize("missed_every", [None, 4])
 def test_only_the_empty_bay_is_said_to_be_empty_though_the_detector_misses_frames(missed_every):
-    bays, empty = EmptyBays(Alpr(LetteringSettings().alpr()).read), []
+    bays, empty = EmptyBays(SignReader(LetteringSettings().alpr()).read), []
     for index, (frame, time) in enumerate(frames()):
         is_missed = missed_every and index % missed_every == 0
         empty += bays.update(frame, time, [] if is_missed else inspector().vehicles(frame, thorough=False))

@@ -14,6 +14,7 @@ from lpr_agent.nodes.base import BACKLOG, SettingsNode, spin
 from lpr_agent.nodes.health import Health
 from lpr_agent.nodes.images import DebugImage, subscribe_to_images
 from lpr_agent.nodes.messages import seconds, to_json
+from lpr_agent.nodes.sign_reading import SignReader
 from lpr_agent.vehicles import EmptyBay, EmptyBays, Inspector, PassingVehicles, Sighting
 from lpr_agent.vehicles.picture import with_boxes
 
@@ -23,8 +24,9 @@ class VehicleIdentifier(SettingsNode[VehicleIdentifierSettings]):
         super().__init__("vehicle_identifier", VehicleIdentifierSettings(), **options)
         settings = self.settings
         read = functools.partial(Alpr(settings.plates.alpr()).read, thorough=False)  # the frames vote instead
-        self._passing = PassingVehicles(Inspector(settings.vehicles), read, settings.passing)
-        self._bays = EmptyBays(read, settings.passing)
+        read_sign = SignReader(settings.plates.alpr()).read
+        self._passing = PassingVehicles(Inspector(settings.vehicles), read, settings.passing, read_sign)
+        self._bays = EmptyBays(read_sign, settings.passing)
         self._sightings = self.create_publisher(String, "vehicles/sightings", BACKLOG)
         self._empty_bays = self.create_publisher(String, "vehicles/empty_bays", BACKLOG)
         self._picture = DebugImage(self, "vehicles/image")

@@ -17,6 +17,7 @@ _END_IN_VIEW = (0.2, 0.37)
 _SURE = 1.6  # confidence summed over the reads that agree, less that of the reads that do not
 _MOST_LOOKS = 12  # at each end, so that a robot that stands still does not read for ever
 _ENOUGH_LOOKS = 4  # with some at each end, to say that there is no plate to read
+_MARGIN = 0.25  # of a sign's width, or a character's; nearer the view's edge, BAY 14 may be cut to BAY 1
 _AS_DIGITS = str.maketrans("OQDIZSGB", "00012568")
 
 
@@ -82,7 +83,7 @@ def read_bay(image: np.ndarray, vehicle: Box, prefix: str, read: Reader) -> str 
 def read_signs(view: np.ndarray, prefix: str, read: Reader) -> Iterator[tuple[str, float]]:
     """Each bay's number, and how many pixels right of the view's middle its sign is. The nearest comes first."""
     width = view.shape[1]
-    whole = [sign for sign in read(view) if 0 < sign.box[0] < width - sign.box[2]]  # a cut BAY 14 would be BAY 1
+    whole = [sign for sign in read(view) if min(sign.box[0], width - sign.box[0] - sign.box[2]) > _MARGIN * sign.box[2]]
     signs = [(sign.text, float(geometry.centre_of(sign.box)[0]) - width / 2) for sign in whole]
     for text, offset in sorted(signs, key=lambda sign: abs(sign[1])):
         number = text.removeprefix(prefix.upper()).translate(_AS_DIGITS)

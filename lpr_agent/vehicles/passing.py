@@ -36,8 +36,16 @@ class _Track:
 
 
 class PassingVehicles:
-    def __init__(self, inspector: Inspector, read: Reader, settings: PassingSettings | None = None) -> None:
+    def __init__(
+        self,
+        inspector: Inspector,
+        read: Reader,
+        settings: PassingSettings | None = None,
+        read_sign: Reader | None = None,
+    ) -> None:
+        """Without `read_sign`, the bays' signs are read as plates are."""
         self._inspector, self._read, self._settings = inspector, read, settings or PassingSettings()
+        self._read_sign = read_sign or read
         self._tracks: list[_Track] = []
         self._time = -math.inf
 
@@ -76,7 +84,7 @@ class PassingVehicles:
         off_middle = abs(geometry.centre_of(track.box)[0] / image.shape[1] - 0.5)
         if off_middle < _ABREAST and is_at_kerb(track.box, image):
             track.abreast_since = min(track.abreast_since, track.seen)
-            track.bay = track.bay or read_bay(image, track.box, self._settings.bay_prefix, self._read)
+            track.bay = track.bay or read_bay(image, track.box, self._settings.bay_prefix, self._read_sign)
             if off_middle < track.off_middle:
                 track.off_middle, track.best = off_middle, (image.copy(), track.box, track.seen)
         track.cpu_s += thread_time() - began
