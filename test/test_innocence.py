@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from kerbside import entries, look, said, sighting
 
 from lpr_agent import vehicles
-from lpr_agent.vehicles import Look, ParkingRules
+from lpr_agent.vehicles import ParkingRules
 from lpr_agent.vehicles.log import PatrolLog
 from lpr_agent.vehicles.log.records import OVERSTAY
 from lpr_agent.vehicles.log.records import PLATE_ON_OTHER_VEHICLE as OTHER_VEHICLE
@@ -146,59 +146,62 @@ def test_even_a_swap_needs_all_its_evidence(log, spoil):
 
 # Each car has something in common with another, and a reader's slip can turn a plate into its neighbour's in the list.
 FLEET = [
-    [("AB123CD", 1, RED, "sedan"), ("AB128CD", 2, (0, 0, 0), "van"), ("AB12XYZ", 3, (-0.6, 0, 0.6), "suv")],
+    [("AB123CD", 1, RED, "sedan"), ("AB128CD", 2, (0, 0, 0), "van"), ("AB128XC", 3, (-0.6, 0, 0.6), "suv")],
     [("KL456MN", 1, (0, 0.7, -0.7), "van"), ("PR789ST", 1, (0, 0.7, -0.7), "van")],  # one model
     [("UV301WX", 4, (0, 0, 0), "sedan"), ("UV302WX", 4, (0, 0, 0), "sedan")],  # one firm's cars
 ]
 CARS = [car for family in FLEET for car in family]
-BAYS = 4
+BAYS = 3
+
+
+def mostly(usual, *others):
+    """Evidence must be good in most ways for a slip in one to accuse anyone."""
+    return st.sampled_from([usual] * 4 * len(others) + list(others))
 
 
 @st.composite
-def reads(draw, plate):
-    slips = list(plate)
+def reads(draw, car):
+    """A text, and whether the reader is sure of it. None is a hidden plate."""
+    plate, slips = car[0], list(car[0])
     for place in draw(st.lists(st.integers(0, 6), max_size=2)):
         slips[place] = draw(st.sampled_from("38B2XC1"))
     near = [other for other, *_ in CARS if sum(a != b for a, b in zip(plate, other, strict=True)) <= 2]
-    pieces = st.builds(lambda start, length: plate[start:][:length], st.integers(0, 3), st.integers(3, 6))
-    return draw(st.just(plate) | st.sampled_from([None, "".join(slips), *near]) | pieces)
+    piece = plate[draw(mostly(0, 1, 3)) :][: draw(st.integers(3, 6))]
+    return draw(st.sampled_from([plate, *near, *near, "".join(slips), piece, None])), draw(mostly(True, False))
 
 
 @st.composite
-def views(draw, car):
-    """A plate and a look: with any wheels, in sun or shade, and perhaps of a mistaken type."""
-    plate, hubcap, paint, kind = car
-    hubcap, kind = draw(st.just(hubcap) | st.integers(1, 6)), draw(st.sampled_from([kind] * 4 + [None, "van", "suv"]))
-    paint = [a + b for a, b in zip(paint, draw(st.sampled_from([(0, 0, 0)] * 2 + [SHADE])), strict=True)]
-    seen = look(
-        hubcap, paint, kind, draw(st.sampled_from([True] * 5 + [False])), draw(st.sampled_from([0, 0, 0.3, 0.6]))
-    )
-    return draw(reads(plate)), draw(st.sampled_from([seen] * 7 + [Look()])), draw(st.sampled_from([True] * 5 + [False]))
+def looks(draw, car):
+    """With any wheels, in sun or shade, well or badly seen, and perhaps of a mistaken type."""
+    _, hubcap, paint, kind = car
+    hubcap, kind = draw(mostly(hubcap, 1, 2, 3, 5)), draw(mostly(kind, None, "van", "suv"))
+    paint = [a + b for a, b in zip(paint, draw(mostly((0, 0, 0), SHADE)), strict=True)]
+    clear, blend, matcher = draw(mostly((True, 0, "ours"), (False, 0, "ours"), (True, 0.6, "ours"), (False, 0, "")))
+    return look(hubcap, paint, kind, clear, blend, matcher=matcher)
 
 
 @st.composite
 def histories(draw):
     """Passes of the bays. A car that stays is often seen just as before, since what misled the camera stays too."""
+    cars = [*draw(st.sampled_from(FLEET)), draw(st.sampled_from(CARS)), None]
     street, passes, stamp = {}, [], 0
-    for _ in range(draw(st.integers(2, 8))):
-        stamp += draw(st.sampled_from([100, 100, 100, 30, 3000]))
+    for _ in range(draw(st.integers(4, 9))):
+        stamp += draw(mostly(100, 10, 3000))
         for bay in range(1, BAYS + 1):
-            event = (
-                draw(st.sampled_from(["nothing", "another view", "another car"])) if bay in street else "another car"
-            )
-            if event == "another car":
-                street.pop(bay, None)
-                if car := draw(st.sampled_from([*CARS, None])):
-                    street = {other: there for other, there in street.items() if there[0] != car}
-                    street[bay] = car, draw(views(car))
-            elif event == "another view":
-                street[bay] = street[bay][0], draw(views(street[bay][0]))
-            if bay in street:
-                passes.append((stamp + bay, bay, *street[bay][1]))
+            car, read, seen = street.pop(bay, (None, None, None))
+            change = draw(st.sampled_from([None] * 3 + ["read"] * 3 + ["look", "car"])) if car else "car"
+            if change == "car":
+                car = draw(st.sampled_from(cars))
+                street = {other: there for other, there in street.items() if there[0] != car}
+            if car:
+                read = draw(reads(car)) if change in ("car", "read") else read
+                seen = draw(looks(car)) if change in ("car", "look") else seen
+                street[bay] = car, read, seen
+                passes.append((stamp + bay, bay, read[0], seen, read[1]))
     return passes
 
 
-@settings(max_examples=200, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=300, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 @given(histories())
 def test_no_history_of_innocent_vehicles_gives_a_firm_finding(history):
     with tempfile.TemporaryDirectory() as folder, PatrolLog(Path(folder) / "log", RULES) as log:
