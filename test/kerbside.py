@@ -1,8 +1,11 @@
 """Generated vehicles as a side camera sees them, drawn without Gazebo, and made-up sightings."""
 
+import contextlib
 import functools
 import itertools
 import math
+import sqlite3
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -29,14 +32,14 @@ def plan(seed=5, rounds=3):
     return plan_rounds(load_course("street"), seed, rounds)
 
 
-def drive_past(row, step=0.8):
-    """Frames of a pass by parked vehicles in bays 1, 2 and so on, with their times. None is an empty bay."""
+def drive_past(row, step=0.8, first_bay=1):
+    """Frames of a pass by parked vehicles in a row of bays, with their times. None is an empty bay."""
     bays = [
         [
             *meshes.sign_faces(number),
             *(faces_of(Dice(number), parked.design, meshes.shown_plate(parked)) if parked else ()),
         ]
-        for number, parked in enumerate(row, 1)
+        for number, parked in enumerate(row, first_bay)
     ]
     for index, x in enumerate(np.arange(-9, PITCH * (len(row) - 1) + 14, step)):
         frame = np.full((*SIZE[::-1], 3), (150, 140, 125), np.uint8)
@@ -56,3 +59,20 @@ def look(hubcap, paint=(0, 0, 0), kind="sedan", clear=True, blend=0.0, **more):
 
 def sighting(stamp, bay, plate, seen, sure=True, **more):
     return Sighting(f"key {next(_KEYS)}", stamp, seen, bay and str(bay), plate, sure, "#336699", **more)
+
+
+def said(log, *arguments, **more):
+    """The kinds of finding that a made-up sighting raises, each with whether it is firm."""
+    return {(finding.kind, finding.firm) for finding in log.add(sighting(*arguments, **more))}
+
+
+def entries(log):
+    with log.reading() as store:
+        return list(store.entries())
+
+
+def write_released_log(path):
+    """AB123CD is in bay 1 at 0 s and, with its plate hidden, at 100 s. XY987ZW is in bay 2."""
+    with contextlib.closing(sqlite3.connect(path)) as connection:
+        connection.executescript((Path(__file__).parent / "data" / "released_log.sql").read_text())
+    return path
