@@ -46,6 +46,7 @@ dependencies:
       - tensorflow-cpu==2.22.1
       - tf2onnx==1.17.0
       # Checking
+      - hypothesis==6.179.0
       - import-linter==2.18
       - mypy==2.5.0
       - pytest==9.2.0

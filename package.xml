@@ -42,6 +42,7 @@
   <exec_depend>python3-sklearn</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
 
+  <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

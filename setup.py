@@ -74,7 +74,7 @@ setup(
             "tf2onnx",
         ],
         "vehicles": ["matplotlib", "scikit-learn", "threadpoolctl"],
-        "test": ["pytest"],
+        "test": ["hypothesis", "pytest"],
     },
     entry_points={
         "console_scripts": [

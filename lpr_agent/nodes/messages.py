@@ -101,6 +101,8 @@ def subscribe_to_json(node: SettingsNode, topic: str, handle: Callable[[Any], No
         try:
             handle(json.loads(message.data))
         except (KeyError, OverflowError, RecursionError, TypeError, ValueError) as error:
-            node.complain(f"ignoring a message on {topic} that is not the documented JSON: {error!r}")
+            # Any other error's own words may quote a plate, which must stay out of ROS's logs.
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else type(error).__name__
+            node.complain(f"ignoring a message on {topic} that is not the documented JSON: {cause}")
 
     node.create_subscription(String, topic, receive, qos)

@@ -53,6 +53,7 @@ _MEANINGS = {
     "side/camera_info": "The simulated side camera's calibration",
     "side/image_raw/compressed": "The same, read in its place with `image_transport: compressed`",
     "vehicles/sightings": "JSON: [one for each vehicle passed](patrol.md#topics). The last 100 are latched",
+    "vehicles/empty_bays": "JSON: [one for each empty bay passed](patrol.md#topics). The last 100 are latched",
     "patrol/findings": "JSON: [each finding and each doubt](patrol.md#topics). The last 100 are latched",
     "hazards/markers": f"What the hazard detector sees, {_WATCHED}",
     "timing": f"JSON: `node`, `stamp`, `cpu_ms`, {_WATCHED}",
