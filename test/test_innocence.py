@@ -38,6 +38,7 @@ def firm(raised):
 
 
 BOTH = {1: (OURS, CAR), 2: (THEIRS, VAN)}
+CROSSED, APART = {1: (THEIRS, CAR), 2: (OURS, VAN)}, {1: (OURS, CAR), 20: (THEIRS, VAN)}
 STORIES = {
     "a car of the same model takes the bay": [{1: (OURS, CAR)}] * 2 + [{1: ("KL456MN", CAR)}] * 2,
     "a neighbour hides the plate for one pass": [{1: (OURS, CAR)}, {1: (None, CAR)}, {1: (OURS, CAR)}],
@@ -60,6 +61,14 @@ STORIES = {
         *[{2: (OURS, look(1, SHADE))}] * 2,
     ],
     "one pass reads the neighbour's plate": [BOTH, BOTH, {1: (THEIRS, CAR), 2: (THEIRS, VAN)}],
+    "and so does the next": [BOTH, BOTH, *[{1: (THEIRS, CAR), 2: (THEIRS, VAN)}] * 2],
+    "one pass crosses two neighbours' plates": [BOTH, CROSSED, BOTH],
+    "the first pass crosses them": [CROSSED, BOTH, BOTH],
+    "two bad passes have a good one between": [APART, APART, *[{1: (THEIRS, CAR)}, APART] * 2],
+    "a plate passes to a new car of the model that stood in its bay": [{20: (THEIRS, VAN)}] * 2
+    + [{}] * 900
+    + [{1: (OURS, CAR)}, *[{1: (THEIRS, CAR)}] * 2],
+    "a fleet's lettering is read for a plate": [{1: (OURS, CAR), 20: ("POLICE", VAN)}] * 2 + [{1: ("POLICE", CAR)}] * 2,
 }
 
 
@@ -108,8 +117,8 @@ def test_a_lookalike_raises_nothing_if_the_first_car_has_just_been_passed(log, f
 
 
 def test_swapped_plates_are_firm_for_both_once_the_second_is_seen(log):
-    swapped = {1: (THEIRS, CAR), 2: (OURS, VAN)}
-    *_, first, second, third, fourth = patrol(log, BOTH, swapped, swapped)
+    swapped = {1: (THEIRS, CAR), 20: (OURS, VAN)}
+    *_, first, second, third, fourth = patrol(log, APART, swapped, swapped)
     assert (
         first == {(OTHER_PLATE, False), (OTHER_VEHICLE, False)}
         and len(firm([second])) == 2
@@ -121,7 +130,7 @@ def test_swapped_plates_are_firm_for_both_once_the_second_is_seen(log):
 
 
 def test_a_plate_taken_from_a_known_vehicle_is_firm_at_the_second_pass(log):
-    patrol(log, BOTH, BOTH)
+    patrol(log, APART, APART)
     raised = [said(log, stamp, 1, THEIRS, CAR) for stamp in (150, 152, 200)]
     assert [len(firm([findings])) for findings in raised] == [0, 0, 2]
 
@@ -139,7 +148,7 @@ def test_a_plate_taken_from_a_known_vehicle_is_firm_at_the_second_pass(log):
     ],
 )
 def test_even_a_swap_needs_all_its_evidence(log, spoil):
-    passes = [(0, 1, OURS, CAR), (1, 2, THEIRS, VAN), (100, 1, THEIRS, CAR), (101, 2, OURS, VAN)]
+    passes = [(0, 1, OURS, CAR), (20, 20, THEIRS, VAN), (100, 1, THEIRS, CAR), (120, 20, OURS, VAN)]
     findings = [finding for seen in passes for finding in log.add(spoil(sighting(*seen)))]
     assert findings and not any(finding.firm for finding in findings)
 
@@ -184,9 +193,9 @@ def looks(draw, car):
 def histories(draw):
     """Passes of the bays. A car that stays is often seen just as before, since what misled the camera stays too."""
     cars = [*draw(st.sampled_from(FLEET)), draw(st.sampled_from(CARS)), None]
-    street, passes, stamp = {}, [], 0
+    street, passes, stamp, spacing = {}, [], 0, draw(mostly(20, 1))  # neighbours are never accused
     for _ in range(draw(st.integers(4, 9))):
-        stamp += draw(mostly(100, 10, 3000))
+        stamp += draw(mostly(100, 70, 3000))
         for bay in range(1, BAYS + 1):
             car, read, seen = street.pop(bay, (None, None, None))
             change = draw(st.sampled_from([None] * 3 + ["read"] * 3 + ["look", "car"])) if car else "car"
@@ -197,7 +206,7 @@ def histories(draw):
                 read = draw(reads(car)) if change in ("car", "read") else read
                 seen = draw(looks(car)) if change in ("car", "look") else seen
                 street[bay] = car, read, seen
-                passes.append((stamp + bay, bay, read[0], seen, read[1]))
+                passes.append((stamp + spacing * bay, bay, read[0], seen, read[1]))
     return passes
 
 

@@ -20,6 +20,7 @@ from lpr_agent.arena.robot import ROBOTS
 from lpr_agent.cli.main import main
 from lpr_agent.graph import AGENT, ARENA
 from lpr_agent.racing import jobs
+from lpr_agent.racing.own_files import RUN_FILES, replacing
 from lpr_agent.report.trace import Trace
 
 RECORDING = Path(__file__).parent / "data" / "turtle.mcap"
@@ -188,3 +189,12 @@ def test_a_replay_finds_the_users_own_course(tmp_path, name, listed):
         result = json.loads(subprocess.run(replay, stdout=subprocess.PIPE, check=True).stdout)
         as_version_0_1_left_it(tmp_path / "out")
     assert (result["states"], result["plates"][0]["text"]) == ({"driving": 29, "stopping": 1}, "VG10")
+
+
+def test_a_log_of_the_users_own_is_neither_adopted_nor_deleted(tmp_path):
+    with replacing(tmp_path, "race", RUN_FILES):
+        (tmp_path / "logs").mkdir()
+        for name in ("my_agent.log", "python3.11_71_1799083611819.log"):
+            (tmp_path / "logs" / name).write_text("kept?")
+    with replacing(tmp_path, "race", RUN_FILES):
+        assert [log.name for log in (tmp_path / "logs").iterdir()] == ["my_agent.log"]

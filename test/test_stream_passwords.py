@@ -22,6 +22,9 @@ SLIPS = [
     " rtsp://admin:hunter2@127.0.0.1/run.mcap",
     "admin:hunter2@rtsp://127.0.0.1/live",
     "admin:hunter2@127.0.0.1",
+    "admin@hunter2:127.0.0.1/live",
+    "rtsp:/admin@hunter2:127.0.0.1/live",
+    "rtsp:/admin:pass@hunter2.127.0.0.1/live",
     "admin:hun'ter\"2hunter2@127.0.0.1:554/snapshot.jpg",
     "127.0.0.1/video.cgi?user=admin&pwd=hunter2",
     "127.0.0.1:554/user=admin_password=hunter2_channel=1.sdp",
@@ -58,12 +61,20 @@ def test_an_option_that_was_guessed_at_does_not_echo_it(capsys):
     for words in (["--password", "hunter2"], ["--password=hunter2"]):
         text = shown(capsys, "read", "a.jpg", *words)
         assert "--password" in text and "hunter2" not in text
+    for words in (["-phunter2"], ["--user", "admin:hunter2"], ["--auth=admin:hunter2"], ["--json", "hunter2"]):
+        assert "hunter2" not in shown(capsys, "read", "a.jpg", *words)
+
+
+def test_an_address_never_becomes_a_folders_name(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "hunter2" not in shown(capsys, "read", "--annotate", ADDRESS, "a.jpg")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("form", [[], ["--json"], ["--csv"]])
 def test_a_mistyped_address_is_explained_without_it(capsys, form):
-    text = shown(capsys, "read", *form, *SLIPS, "admin:hunter2127.0.0.1/live")
-    assert "hunter2" not in text and text.count("starts with one of rtsp://") == len(SLIPS) + 1
+    text = shown(capsys, "read", *form, *SLIPS, "admin:hunter2127.0.0.1/live", "admin:hunter2127.0.0.1/a.jpg")
+    assert "hunter2" not in text and text.count("starts with one of rtsp://") == len(SLIPS) + 2
 
 
 def test_a_missing_file_is_still_named(tmp_path, capsys):

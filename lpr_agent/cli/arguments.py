@@ -2,6 +2,9 @@
 
 import argparse
 from collections.abc import Callable
+from pathlib import Path
+
+from lpr_agent.reading.addresses import is_address
 
 
 def within(kind: type, low: float, high: float) -> Callable[[str], float]:
@@ -11,3 +14,9 @@ def within(kind: type, low: float, high: float) -> Callable[[str], float]:
         return kind(text)
 
     return number
+
+
+def output_folder(text: str) -> Path:
+    if is_address(text):  # its password would become a folder's name
+        raise argparse.ArgumentTypeError("takes a folder, not a stream's address")
+    return Path(text)

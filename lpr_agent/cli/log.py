@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 import sys
 import tempfile
@@ -73,8 +74,11 @@ def _report(log: PatrolLog, arguments: argparse.Namespace) -> None:
         raise UsageError(f"{page} is not a patrol's report, so it is not replaced: give another --out")
     try:
         log.note_report(page)
-    except LprError as error:  # a log that cannot be written is still worth a report
-        print(f"`log drop` will not know of this report, so erase it yourself: {error}", file=sys.stderr)
+    except LprError as error:  # a read-only log is still worth a report, and the usual place needs no note
+        if arguments.out and os.access(log.path, os.W_OK):
+            raise LprError(f"`log drop` could not learn of this report, so it is not written: {error}") from None
+        if arguments.out:
+            print(f"`log drop` will not know of this report, so erase it yourself: {error}", file=sys.stderr)
     with log.reading() as store:
         write_patrol_report(page, store)
     print(f"Report: {page}")

@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -40,7 +41,10 @@ def _run(words: list[str]) -> int:
             command = importlib.import_module(f"lpr_agent.cli.{name}")
             command.add_arguments(subparser)
     with hiding_secrets(words):
-        arguments = parser.parse_args(words)
+        arguments, unknown = parser.parse_known_args(words)
+        if unknown:  # their values are left out, since one may be a password
+            options = [re.match(r"--[\w-]+|-\w|", word) for word in unknown]
+            parser.error(f"unrecognized arguments: {' '.join(name[0] or '...' for name in options if name)}")
     for number in (signal.SIGINT, signal.SIGTERM):  # a script's background jobs start with SIGINT ignored
         signal.signal(number, signal.default_int_handler)
     return int(command.run(arguments))

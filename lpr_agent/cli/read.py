@@ -4,13 +4,13 @@ import argparse
 import dataclasses
 import re
 from collections.abc import Callable
-from pathlib import Path
 
 import cv2
 
 from lpr_agent.alpr import Alpr, AlprSettings
 from lpr_agent.alpr.pipeline import plate_records
 from lpr_agent.cli.alpr_options import add_alpr_options, alpr_settings
+from lpr_agent.cli.arguments import output_folder
 from lpr_agent.errors import LprError, UsageError
 from lpr_agent.panels import PanelPipeline, PanelReader, ReadingSettings
 from lpr_agent.reading import outputs
@@ -34,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     forms = parser.add_mutually_exclusive_group()
     forms.add_argument("--json", dest="form", action="store_const", const=outputs.JsonLines, help="write JSON Lines")
     forms.add_argument("--csv", dest="form", action="store_const", const=outputs.Csv, help="write CSV")
-    parser.add_argument("--annotate", type=Path, metavar="DIR", help="save marked copies, and each passage's best crop")
+    parser.add_argument(
+        "--annotate", type=output_folder, metavar="DIR", help="save marked copies, and each passage's best crop"
+    )
     parser.add_argument(
         "--resolution",
         type=_resolution,

@@ -70,6 +70,8 @@ def _parameters(arguments: argparse.Namespace) -> Parameters:
     if not files and (folder / "params.yaml").is_file() and (raced := _raced_course(folder)):
         files, course = [folder / "params.yaml"], course or raced
     parameters = prepare_replay(files, course)
+    if "course.roads" not in parameters.values("mission") and (folder / RACED_COURSE).is_file():
+        parameters = prepare_replay(files, str(folder / RACED_COURSE))
     if not is_bag(Path(arguments.input)):  # a video's compression repeats a still scene exactly
         parameters.update("**", {"frames.noise_free": True})
     if arguments.fov:

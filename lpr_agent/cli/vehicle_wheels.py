@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lpr_agent.cli.arguments import output_folder
 from lpr_agent.cli.vehicle_images import for_each_image
 from lpr_agent.detection.geometry import Box, containment, whole
 from lpr_agent.errors import LprError
@@ -19,7 +20,7 @@ from lpr_agent.vehicles.picture import with_boxes
 def add_wheels_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="IMAGE", help="a side view, or a folder of them")
     parser.add_argument("--box", type=_box, metavar="X,Y,W,H", help="the vehicle's, in place of a search for it")
-    parser.add_argument("--annotate", type=Path, metavar="DIR", help="write marked copies of the images there")
+    parser.add_argument("--annotate", type=output_folder, metavar="DIR", help="write marked copies of the images there")
     _add_shared_options(parser)
     parser.set_defaults(job=_find_wheels)
 

@@ -30,6 +30,8 @@ class Bench:
         fingerprint = _fingerprint(entries, self._inputs)
         self.folder = folder or _default_folder(f"bench-{course.name}-{seeds[0]}-{seeds[-1]}-{fingerprint[:8]}")
         plan = self.folder / _PLAN
+        if plan.is_file() and b'"fingerprint"' not in plan.read_bytes():
+            check_replaceable(self.folder, "bench", [_PLAN])
         if plan.is_file() and fingerprint not in plan.read_text():
             raise LprError(f"{self.folder} holds a bench of other options, files or code: give another --out")
         self._plan = {"fingerprint": fingerprint, "agents": [entry.agent or OUR_AGENT for entry in entries]}

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from lpr_agent.errors import UsageError
 from lpr_agent.racing.folders import write_json
-from lpr_agent.racing.unlisted_files import recognised
+from lpr_agent.racing.unlisted_files import LOG_FILES, recognised
 
 MANIFEST = "lpr-agent-files"
 RACED_COURSE = "raced-course.yaml"
 REPORT_FILES = ("result.json", "report.html")
-RUN_FILES = (*REPORT_FILES, "params.yaml", "logs/*.log")
+RUN_FILES = (*REPORT_FILES, "params.yaml", *LOG_FILES)
 
 # For each command, its files with their SHA-256. One that may still be written to has none, and may be a pattern.
 Manifest = dict[str, dict[str, str | None]]

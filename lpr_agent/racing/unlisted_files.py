@@ -6,6 +6,9 @@ from pathlib import Path
 
 from lpr_agent.graph import EVERY_NODE
 
+# Each process's output, and ROS's own logs, which it names for the program, its id and the time.
+_LOGS = ("Gazebo", "gui", "agent", "python*_[0-9]*_[0-9]*", *(spec.name for spec in EVERY_NODE))
+LOG_FILES = tuple(f"logs/{name}.log" for name in _LOGS)
 _RESULT_KEYS = {
     "race": {"seed", "score", "latency_ms", "real_time_factor", "wall_s"},
     "patrol": {"seed", "rounds", "sighting_cpu_ms", "wall_s"},
@@ -43,8 +46,7 @@ def _run(folder: Path, command: str) -> list[str]:
     began, ended = ended - result.get("wall_s", 0) - _WRITING_S, ended + _COPYING_S
     files = [name for name, start in _STARTS[command].items() if _starts_with(folder / name, start)]
     files = [name for name in files if began <= (folder / name).stat().st_mtime <= ended]
-    processes = "|".join(["Gazebo", "gui", "agent", r"python[\d.]*_\d+_\d+", *(spec.name for spec in EVERY_NODE)])
-    logs = [f"logs/{log.name}" for log in folder.glob("logs/*.log") if re.fullmatch(processes, log.stem)]
+    logs = [f"logs/{log.name}" for pattern in LOG_FILES for log in folder.glob(pattern)]
     return [path.name, *files, *(logs if command != "replay" else [])]
 
 

@@ -31,13 +31,11 @@ def is_address(word: str) -> bool:
 
 def without_secrets(address: str) -> str:
     """A stream's scheme, host and port. Cameras take passwords before the host, in the path and in the query alike."""
-    start = re.match(rf"[a-z]+://|({'|'.join(SCHEMES)})[:;/\\]+|", address, re.IGNORECASE)
-    scheme = start[0] if start else ""
-    credentials, at, place = address.removeprefix(scheme).rpartition("@")
-    host = re.match(r"(\[[0-9a-fA-F:]+\]|[\w.-]+)(:\d{1,5}(?=/|\?|$))?", place)
-    # After "host/path?password=a@b" what looks like the host is the password's tail.
-    known = host and (scheme or at) and not re.search("[/?=]", credentials)
-    return (scheme or "...@" * bool(known)) + (host[0] if host and known else "...")
+    # After a typing slip any part may be the password, so only a well-formed address shows its host.
+    host = r"(?:\[[0-9a-fA-F:]+\]|[\w.-]+)(?::\d{1,5})?"
+    if parts := re.fullmatch(rf"([a-zA-Z]+://)(?:[^/?=]*@)?({host})(?:[/?][^@]*)?", address):
+        return parts[1] + parts[2]
+    return address[: scheme.end()] + "..." if (scheme := re.match("[a-zA-Z]+://", address)) else "..."
 
 
 def for_ffmpeg(address: str) -> str:

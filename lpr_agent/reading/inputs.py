@@ -67,7 +67,8 @@ class Inputs:
 def _may_be_address(word: str) -> bool:
     """Such as one that has lost both its scheme and its @."""
     named_as_media = Path(word).suffix.lower() in IMAGE_SUFFIXES | VIDEO_SUFFIXES
-    return bool(re.search("[:@=]", word)) and not named_as_media and not os.path.lexists(word)
+    in_a_host = ":" in (folder := str(Path(word).parent)) and not os.path.lexists(folder)
+    return bool(re.search("[:@=]", word)) and (in_a_host or not named_as_media) and not os.path.lexists(word)
 
 
 def _file(name: str, medium: Medium | None) -> Input:

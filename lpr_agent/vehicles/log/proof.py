@@ -1,7 +1,8 @@
 """What makes a finding firm: a vehicle that has not left its bay wears the plate of another that is known.
 
 Less has an innocent story. A plate that is new to the log may be on another car of the same model, and a car that is
-new to it may be misread in the same way at every pass. Neighbours hide plates, and cars leave between two passes.
+new to it may be misread in the same way at every pass. Neighbours hide plates or lend theirs to a frame, plates pass to
+new cars, lettering is read for a plate, and cars leave between two passes.
 """
 
 import dataclasses
@@ -13,6 +14,7 @@ from lpr_agent.vehicles.matching import compare
 from lpr_agent.vehicles.plates import MOST_SLIPS, are_unrelated, is_misread, plate_key
 
 _SHORTEST_WHOLE = 6  # characters; a shorter text may be a piece that many plates share
+_OWNER_SEEN_WITHIN_S = 86_400.0  # or the plate may have passed to another car since
 _ONE_PASS_S = 15.0  # a vehicle that is lost from view and found again so soon has not been passed twice
 
 
@@ -33,7 +35,8 @@ def proven(store: Store, entry: Entry) -> list[TakenPlate]:
     again = _taken_plate(store, store.earlier_in_stay(entry, entry.sighting.stamp - _ONE_PASS_S))
     is_owner_seen_twice = taken.owner.basis == PLATE_AND_WHEELS
     is_other_text = are_unrelated(taken.own.sighting.plate, entry.sighting.plate)
-    return [taken] if again and is_owner_seen_twice and is_other_text else []
+    is_unbroken = again and again.entry.id > taken.own.id
+    return [taken] if is_unbroken and is_owner_seen_twice and is_other_text else []
 
 
 def _taken_plate(store: Store, entry: Entry | None) -> TakenPlate | None:
@@ -44,17 +47,22 @@ def _taken_plate(store: Store, entry: Entry | None) -> TakenPlate | None:
     own, owner = store.last_with_own_plate(entry.vehicle, entry.id), store.last_with_own_plate(owning)
     if not own or not owner or not seen.bay or (own.sighting.bay, own.arrived) != (seen.bay, entry.arrived):
         return None
+    if abs(seen.stamp - owner.sighting.stamp) > _OWNER_SEEN_WITHIN_S:
+        return None
+    if any(store.was_passed_beside(each, owning, _ONE_PASS_S) for each in (own, entry)):
+        return None
     itself = compare(seen.look, own.sighting.look)
     is_seen_well = itself.same and itself.clear and compare(seen.look, owner.sighting.look).different
     is_read_well = all(each.sighting.plate_sure for each in (entry, own, owner))
     if not is_seen_well or not is_read_well or is_misread(own.sighting.plate, seen.plate):
         return None
-    return TakenPlate(entry, own, owner) if _is_unmistakable(store, plate_key(seen.plate) or "") else None
+    return TakenPlate(entry, own, owner) if _is_unmistakable(store, seen.plate or "") else None
 
 
-def _is_unmistakable(store: Store, key: str) -> bool:
-    """Whether it is long enough to be a whole plate, and nothing was ever read that it could be a misreading of."""
-    if len(key) < _SHORTEST_WHOLE:
+def _is_unmistakable(store: Store, plate: str) -> bool:
+    """Whether it is a whole plate, not a word or a phone number, and could be a misreading of nothing ever read."""
+    key = plate_key(plate) or ""
+    if len(key) < _SHORTEST_WHOLE or plate.isalpha() or plate.isdigit():
         return False
     parts = MOST_SLIPS + 1  # so one of them has no slip in it
     pieces = [key[len(key) * part // parts : len(key) * (part + 1) // parts] for part in range(parts)]

@@ -76,6 +76,11 @@ class Store(Tables):
         condition = "vehicle = ? AND arrived = ? AND plate_key = ? AND stamp <= ?"
         return self._latest(condition, entry.vehicle, entry.arrived, plate_key(entry.sighting.plate), until)
 
+    def was_passed_beside(self, entry: Entry, vehicle: int, within_s: float) -> bool:
+        """Whether the sighting just before this one, or just after it, is of that vehicle."""
+        query = "SELECT 1 FROM sightings WHERE id IN (?, ?) AND vehicle = ? AND abs(stamp - ?) < ?"
+        return bool(self._value(query, entry.id - 1, entry.id + 1, vehicle, entry.sighting.stamp, within_s))
+
     def plates_holding(self, pieces: Sequence[str]) -> list[str]:
         """The keys of all the plates ever read that have any of these in them."""
         condition = " OR ".join(["instr(plate_key, ?)"] * len(pieces))
