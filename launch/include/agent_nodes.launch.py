@@ -20,6 +20,7 @@ def start_nodes(context: LaunchContext) -> list[Action]:
         if not re.fullmatch(r"(~?/)?([A-Za-z_]\w*(/|$))*", topic):
             raise RuntimeError(f"{topic!r} is not a topic's name, which is made of letters, digits, _ and /")
     # checked_params_file holds only our nodes. Give one of your own params_file and use_sim_time instead.
+    # exec_name labels a process in the output, which would otherwise be named for the prefix.
     common = {
         "namespace": given["namespace"],
         "parameters": [given["checked_params_file"]],
@@ -29,23 +30,31 @@ def start_nodes(context: LaunchContext) -> list[Action]:
         "prefix": "setpriv --pdeathsig TERM",  # or a launch that is killed would leave the robot driving
     }
     driving = [
-        Node(package="lpr_agent", executable="lane_driver", respawn=True, **common),
-        Node(package="lpr_agent", executable="hazard_detector", respawn=True, **common),
+        Node(package="lpr_agent", executable="lane_driver", exec_name="lane_driver", respawn=True, **common),
+        Node(package="lpr_agent", executable="hazard_detector", exec_name="hazard_detector", respawn=True, **common),
         # A new gate would have forgotten an emergency stop, so the watchdog holds the robot instead.
-        Node(package="lpr_agent", executable="safety_gate", respawn=False, **common),
-        Node(package="lpr_agent", executable="watchdog", respawn=True, **common),
-        Node(package="lpr_agent", executable="mission", respawn=False, **common),
-        Node(package="lpr_agent", executable="tf_broadcaster", respawn=True, **common),
+        Node(package="lpr_agent", executable="safety_gate", exec_name="safety_gate", respawn=False, **common),
+        Node(package="lpr_agent", executable="watchdog", exec_name="watchdog", respawn=True, **common),
+        Node(package="lpr_agent", executable="mission", exec_name="mission", respawn=False, **common),
+        Node(package="lpr_agent", executable="tf_broadcaster", exec_name="tf_broadcaster", respawn=True, **common),
     ]
     readers = [
-        Node(package="lpr_agent", executable="plate_extractor", respawn=True, **common),
-        Node(package="lpr_agent", executable="plate_reader", respawn=True, **common),
-        Node(package="lpr_agent", executable="alpr_detector", respawn=True, **common),
-        Node(package="lpr_agent", executable="detection_publisher", respawn=True, **common),
+        Node(package="lpr_agent", executable="plate_extractor", exec_name="plate_extractor", respawn=True, **common),
+        Node(package="lpr_agent", executable="plate_reader", exec_name="plate_reader", respawn=True, **common),
+        Node(package="lpr_agent", executable="alpr_detector", exec_name="alpr_detector", respawn=True, **common),
+        Node(
+            package="lpr_agent",
+            executable="detection_publisher",
+            exec_name="detection_publisher",
+            respawn=True,
+            **common,
+        ),
     ]
     patrol = [
-        Node(package="lpr_agent", executable="vehicle_identifier", respawn=True, **common),
-        Node(package="lpr_agent", executable="patrol_log", respawn=True, **common),
+        Node(
+            package="lpr_agent", executable="vehicle_identifier", exec_name="vehicle_identifier", respawn=True, **common
+        ),
+        Node(package="lpr_agent", executable="patrol_log", exec_name="patrol_log", respawn=True, **common),
     ]
     nodes = driving + (readers if given["with_readers"] == "true" else [])
     nodes += patrol if given["with_patrol"] == "true" else []

@@ -60,6 +60,7 @@ def start_simulator(context: LaunchContext) -> list[Action]:
         Node(
             package="ros_gz_bridge",
             executable="parameter_bridge",
+            exec_name="parameter_bridge",
             name="bridge",
             prefix=ENDS_WITH_LAUNCH,
             namespace="/",
@@ -71,19 +72,27 @@ def start_simulator(context: LaunchContext) -> list[Action]:
         Node(
             package="robot_state_publisher",
             executable="robot_state_publisher",
+            exec_name="robot_state_publisher",
             namespace=given["namespace"],
             prefix=ENDS_WITH_LAUNCH,
             parameters=[{"robot_description": ParameterValue(description, value_type=str)}],
             remappings=[("/tf", "tf"), ("/tf_static", "tf_static")],
         ),
-        Node(package="lpr_agent", executable="referee", on_exit=required("The referee"), **common),
-        Node(package="lpr_agent", executable="traffic", on_exit=required("The traffic"), **common),
+        Node(package="lpr_agent", executable="referee", exec_name="referee", on_exit=required("The referee"), **common),
+        Node(package="lpr_agent", executable="traffic", exec_name="traffic", on_exit=required("The traffic"), **common),
         Node(
-            package="lpr_agent", executable="camera_effects", respawn=True, respawn_delay=1.0, **frame_sender, **common
+            package="lpr_agent",
+            executable="camera_effects",
+            exec_name="camera_effects",
+            respawn=True,
+            respawn_delay=1.0,
+            **frame_sender,
+            **common,
         ),
         Node(
             package="lpr_agent",
             executable="street",
+            exec_name="street",
             condition=IfCondition(given["with_street"]),
             on_exit=required("The street"),
             **common,

@@ -50,7 +50,7 @@ class _Circuit:
     def drive_to(self, point: shapely.Point, short_by: float) -> None:
         self._along = self._unwound(point)
         driven = max(self._along - self._first_start, self._last_start - self._along)
-        self.closed |= driven >= self._loop.length - short_by
+        self.closed |= bool(driven >= self._loop.length - short_by)
 
     def may_begin_at(self, point: shapely.Point) -> None:
         start = self._unwound(point)
