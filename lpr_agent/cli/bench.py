@@ -14,6 +14,7 @@ from lpr_agent.cli import race_options, tables
 from lpr_agent.cli.loading import load
 from lpr_agent.errors import LprError
 from lpr_agent.racing.bench import Bench
+from lpr_agent.racing.setup import prepare
 from lpr_agent.racing.summary import summarise
 
 MAX_SEEDS = 100_000
@@ -31,9 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     entries = race_options.entries(arguments)
+    course, _ = prepare(entries[0])
     if not arguments.dask:
         load("racing.race", "a race")  # one line on what is missing, rather than one for each seed
-    bench, results, console = Bench(entries, arguments.seeds, arguments.out), [], Console(stderr=True)
+    bench, results, console = Bench(course.name, entries, arguments.seeds, arguments.out), [], Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with (
         _executor(arguments.dask) as (executor, capacity),

@@ -16,7 +16,6 @@ from lpr_agent.racing import jobs
 from lpr_agent.racing.folders import RUNS, new_folder, write_json, write_whole
 from lpr_agent.racing.options import OUR_AGENT, RaceOptions
 from lpr_agent.racing.own_files import check_replaceable, race_files, replacing
-from lpr_agent.racing.setup import prepare
 from lpr_agent.resources import share_dir
 
 _SHAPES_RESULTS = (".py", ".j2", ".onnx", ".json", ".sdf", ".yaml")
@@ -24,11 +23,10 @@ _PLAN, _SUMMARY, _RESULT = "bench.json", "summary.json", "result.json"
 
 
 class Bench:
-    def __init__(self, entries: Sequence[RaceOptions], seeds: Sequence[int], folder: Path | None) -> None:
-        course, _ = prepare(entries[0])
+    def __init__(self, course: str, entries: Sequence[RaceOptions], seeds: Sequence[int], folder: Path | None) -> None:
         self._inputs = jobs.Inputs.of(entries[0])
         fingerprint = _fingerprint(entries, self._inputs)
-        self.folder = folder or _default_folder(f"bench-{course.name}-{seeds[0]}-{seeds[-1]}-{fingerprint[:8]}")
+        self.folder = folder or _default_folder(f"bench-{course}-{seeds[0]}-{seeds[-1]}-{fingerprint[:8]}")
         plan = self.folder / _PLAN
         if plan.is_file() and b'"fingerprint"' not in plan.read_bytes():
             check_replaceable(self.folder, "bench", [_PLAN])
