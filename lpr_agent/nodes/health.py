@@ -31,7 +31,7 @@ class Health:
     def warn(self, warning: str) -> None:
         """Is added to whatever the node says, until an empty one replaces it."""
         if warning and warning != self._warning:
-            self._node.get_logger().warning(warning, throttle_duration_sec=5.0)
+            self._node.get_logger().warning(warning)
         self._warning = warning
 
     def say(self, message: str, level: bytes = OK) -> None:
